@@ -1,0 +1,3 @@
+from seqtell.cli import main
+
+main()

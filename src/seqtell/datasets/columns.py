@@ -1,0 +1,86 @@
+"""Which column of a table holds what: as told, else by title, else by content."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from seqtell.datasets.notes import Notes
+from seqtell.datasets.options import InputOptions
+from seqtell.errors import DataError
+from seqtell.formats.tables import Table, is_number, plain_title
+from seqtell.phrases import some_of
+
+_SEQUENCE_TITLES = ("sequence", "sequences", "seq", "seqs", "dnasequence", "rnasequence", "proteinsequence")
+_LABEL_TITLES = ("label", "labels", "class", "classes", "target", "y", "value", "outcome", "response")
+ID_TITLES = ("id", "ids", "name", "identifier", "accession", "seqid", "sequenceid", "geneid", "gene", "entry")
+_SURE_SEQUENCE = re.compile(r"[ACGTUNacgtun]{6,}|[A-Za-z*.-]{25,}")
+_PEPTIDE = re.compile(r"[A-Z]{5,}\*?")
+_LETTERS = re.compile(r"[A-Za-z*. -]+")
+
+
+@dataclass(frozen=True)
+class Columns:
+    sequence: int
+    id: int | None
+    label: int | None
+    covariates: dict[str, int]
+
+
+def choose_columns(table: Table, options: InputOptions, notes: Notes, *, labelled: bool) -> Columns:
+    """Without `labelled`, no label is looked for. A table with no column left for one is one class."""
+    told = [options.sequence_column, options.label_column, options.id_column, *options.covariates]
+    titles = [*_SEQUENCE_TITLES, *(title for title in told if title and not title.isdecimal())]
+    pattern = _SURE_SEQUENCE if any(_has(_SURE_SEQUENCE, row.cells) for row in table.sample) else _PEPTIDE
+    above = table.find_header(titles, lambda cells: _has(pattern, cells))
+    notes.count(table.name, "skipped {} above the table", "line", len(above))
+
+    covariates = {title: table.column(title) for title in options.covariates}
+    sequence, label, id_column = (None if title is None else table.column(title) for title in told[:3])
+    taken = {sequence, label, id_column, *covariates.values()}
+    free = [column for column in range(table.width) if column not in taken and table.sampled(column)]
+
+    def take(option: str, *rules: Callable[[int], bool]) -> int | None:
+        """The one free column that the first rule to match anything picks."""
+        found = next(filter(None, (list(filter(rule, free)) for rule in rules)), [])
+        if len(found) > 1 and option != "id":
+            choices = some_of([table.titles[column] for column in found], 8)
+            raise DataError(f"{table.name}: the {option} may be in {choices}; choose with --{option}-column")
+        return free.pop(free.index(found[0])) if found else None
+
+    def titled(names: Collection[str]) -> Callable[[int], bool]:
+        return lambda column: plain_title(table.titles[column]) in names
+
+    def holds(kind: re.Pattern[str]) -> Callable[[int], bool]:
+        def test(column: int) -> bool:
+            cells = table.sampled(column)
+            is_varied = len(set(cells)) > min(10, len(cells) // 2)
+            return is_varied and sum(bool(kind.fullmatch(cell)) for cell in cells) >= 0.8 * len(cells)
+
+        return test
+
+    if sequence is None:
+        sequence = take("sequence", titled(_SEQUENCE_TITLES), holds(_SURE_SEQUENCE), holds(_PEPTIDE), holds(_LETTERS))
+    if sequence is None:
+        raise DataError(
+            f'{table.name} is neither FASTA (no line starts with ">") nor a table with a column of sequences '
+            f"(it has {some_of(table.titles, 8)}); check the file, or name the column with --sequence-column"
+        )
+    if id_column is None:
+        id_column = take("id", *(titled([title]) for title in ID_TITLES), lambda at: _names_rows(table.sampled(at)))
+    if label is None and labelled:
+        free[:] = [column for column in free if not _counts_rows(table.sampled(column))]
+        label = take("label", titled(_LABEL_TITLES), lambda _: True)
+    return Columns(sequence, id_column, label if labelled else None, covariates)
+
+
+def _has(pattern: re.Pattern[str], cells: list[str]) -> bool:
+    return any(map(pattern.fullmatch, cells))
+
+
+def _names_rows(cells: list[str]) -> bool:
+    return len(set(cells)) > 0.9 * len(cells) and not all(map(is_number, cells))
+
+
+def _counts_rows(cells: list[str]) -> bool:
+    """Whether this is the row index that pandas and R write."""
+    return len(cells) > 3 and any(cells == [str(n + first) for n in range(len(cells))] for first in (0, 1))

@@ -1,0 +1,82 @@
+"""From the text in a label column to classes or values."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from seqtell.compute import Array
+from seqtell.datasets.notes import Notes
+from seqtell.errors import DataError
+from seqtell.formats.tables import is_number
+from seqtell.limits import MAX_CLASSES
+from seqtell.phrases import quoted, some_of
+
+_MOST_NUMBERED_CLASSES = 10
+_POSITIVE_NAMES = ("1", "true", "yes", "positive", "pos")
+
+
+def are_values(labels: Array, task: str | None) -> bool:
+    """Text and a few whole numbers are classes. Other numbers are values, even with a typo among them."""
+    if task is not None:
+        return task == "regression"
+    distinct = set(labels)
+    numbers = {label_key(label) for label in distinct if is_number(label)}
+    if len(numbers) > _MOST_NUMBERED_CLASSES:
+        return len(numbers) > 0.8 * len(distinct)
+    are_whole = all(number.lstrip("-").isdecimal() for number in numbers)
+    return all(map(is_number, distinct)) and not are_whole and len(numbers) > 2
+
+
+def label_key(label: str) -> str:
+    """Spellings of one class share a key: `Yes` and `yes`, `1` and `1.0`."""
+    if is_number(label):
+        return f"{float(label.replace(',', '.').replace(chr(0x2212), '-')):.15g}"
+    return " ".join(label.casefold().split())
+
+
+def unify_spellings(labels: Array, notes: Notes) -> Array:
+    """Give each class its commonest spelling."""
+    spelling: dict[str, str] = {}
+    renamed = {}
+    for label, _ in Counter(labels).most_common():
+        key = label_key(label)
+        renamed[label] = spelling.setdefault(key, key if is_number(label) else label)
+        if renamed[label] != label and not is_number(label):
+            notes.say(f"Read the label {quoted(label)} as {quoted(renamed[label])}.")
+    if len(spelling) > MAX_CLASSES:
+        raise DataError(
+            f"the labels name {len(spelling):,} classes ({some_of(spelling.values())}), and the limit is "
+            f"{MAX_CLASSES}; check --label-column"
+        )
+    return np.array([renamed[label] for label in labels])
+
+
+def order_classes(labels: Array, positive: str | None, *, from_table: bool) -> tuple[str, ...]:
+    """The positive class first. Files keep their order; a table's classes are sorted."""
+    sizes = Counter(labels.tolist())
+    classes = sorted(sizes) if from_table else list(sizes)
+    by_key = {label_key(name): name for name in classes}
+    if positive is not None:
+        if label_key(positive) not in by_key:
+            raise DataError(f"--positive {quoted(positive)} is not a class (they are {some_of(classes, 10)})")
+        first = by_key[label_key(positive)]
+    elif from_table and len(classes) == 2:
+        first = next((by_key[key] for key in _POSITIVE_NAMES if key in by_key), min(classes, key=sizes.__getitem__))
+    else:
+        first = classes[0]
+    return (first, *(name for name in classes if name != first))
+
+
+def match_classes(given: Sequence[str], classes: Sequence[str], *, from_table: bool) -> dict[str, str]:
+    """The training class of each test class: by name, and for files the rest in order."""
+    by_key = {label_key(name): name for name in classes}
+    matched = {name: by_key[label_key(name)] for name in given if label_key(name) in by_key}
+    unmatched = [name for name in given if name not in matched]
+    free = [name for name in classes if name not in matched.values()]
+    if len(unmatched) != len(free) or (from_table and unmatched):
+        raise DataError(
+            f"the test classes ({some_of(given, 10)}) do not match the training classes ({some_of(classes, 10)}); "
+            "give one --test NAME=FILE for each class, or a table with the same labels"
+        )
+    return matched | dict(zip(unmatched, free, strict=True))

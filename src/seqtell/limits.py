@@ -1,0 +1,8 @@
+"""Sizes past which input is refused. docs/inputs.md lists them for users."""
+
+MAX_CLASSES = 100
+MAX_DATASET_LETTERS = 2_000_000_000
+MAX_MODEL_SEQUENCE_LENGTH = 1_000_000
+MAX_MOTIF_WIDTH = 100
+MAX_KMER_COLUMNS = 4**12
+MAX_UNPACKED_MODEL_BYTES = 2**30

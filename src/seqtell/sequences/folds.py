@@ -1,0 +1,63 @@
+"""Folds that keep groups whole and classes even."""
+
+from numbers import Integral
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from seqtell.compute import Array, kernel
+from seqtell.errors import DataError, UsageError
+from seqtell.phrases import count_of, quoted
+
+
+def assign_folds(groups: Array, labels: Array | None, n_folds: int, *, random_state: int | None = 0) -> Array:
+    """The fold of each row, for groups numbered from 0.
+
+    Groups go, largest first, to the fold that most lacks their classes. scikit-learn's
+    StratifiedGroupKFold has the same aim, but loops over groups in Python.
+    """
+    classes = np.zeros(len(groups), np.int64) if labels is None else np.unique(labels, return_inverse=True)[1]
+    shares = csr_matrix((1 / np.bincount(classes)[classes], (groups, classes)))  # (groups, classes)
+    shuffled = np.random.default_rng(random_state).permutation(shares.shape[0])
+    order = shuffled[np.argsort(-np.bincount(groups)[shuffled], kind="stable")]
+    loads = np.zeros((n_folds, shares.shape[1]))
+    return _fill(order, shares.indptr, shares.indices, shares.data, loads)[groups]
+
+
+def check_folds(groups: Array, labels: Array | None, n_folds: int) -> None:
+    """Refuse a split in which some fold could hold nothing of a class."""
+    if not isinstance(n_folds, Integral) or n_folds < 2:
+        raise UsageError(f"the number of folds must be a whole number from 2, not {n_folds!r}")
+    if labels is None:
+        members = {"the data": groups}
+    else:
+        members = {f"class {quoted(label)}": groups[labels == label] for label in np.unique(labels)}
+    for name, own in members.items():
+        if len(own) < n_folds:
+            raise DataError(
+                f"{name} has {count_of(len(own), 'sequence')}, too few for {n_folds} folds; add sequences, "
+                "or leave the class out"
+            )
+        if (distinct := len(np.unique(own))) < n_folds:
+            raise DataError(
+                f"the {len(own):,} sequences of {name} form {count_of(distinct, 'group')} (similar sequences "
+                f"are grouped), too few for {n_folds} folds; add unrelated sequences, ask for fewer folds, or "
+                "give groups of your own"
+            )
+
+
+@kernel
+def _fill(order: Array, starts: Array, classes: Array, shares: Array, loads: Array) -> Array:
+    folds = np.empty(len(order), np.int64)
+    for group in order:
+        chosen, lowest = 0, np.inf
+        for fold in range(len(loads)):
+            crowding = 0.0
+            for entry in range(starts[group], starts[group + 1]):
+                crowding += shares[entry] * loads[fold, classes[entry]]
+            if crowding < lowest:
+                chosen, lowest = fold, crowding
+        folds[group] = chosen
+        for entry in range(starts[group], starts[group + 1]):
+            loads[chosen, classes[entry]] += shares[entry]
+    return folds
