@@ -1,6 +1,8 @@
 """Wording shared by messages, notes and reports."""
 
+import math
 from collections.abc import Iterable
+from decimal import Decimal
 
 
 def count_of(number: int, noun: str, plural: str | None = None) -> str:
@@ -9,6 +11,17 @@ def count_of(number: int, noun: str, plural: str | None = None) -> str:
     ('1 row', '1,200 rows', '2 classes')
     """
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def probability_text(log_p: float) -> str:
+    """Two digits of a probability from its natural log, even one too small for a float.
+
+    >>> probability_text(-2.0), probability_text(-2000.0)
+    ('0.14', '2.6e-869')
+    """
+    if log_p > -600:
+        return f"{math.exp(log_p):.2g}"
+    return f"{Decimal(float(log_p)).exp():.1e}"
 
 
 def quoted(text: object, longest: int = 40) -> str:

@@ -44,6 +44,10 @@ def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any
     return builder.bitcast(builder.gep(data, [index]), context.get_value_type(lanes).as_pointer())
 
 
+def _less(builder: Any, lanes: Lanes, left: Any, right: Any) -> Any:
+    return (builder.fcmp_ordered if isinstance(lanes.dtype, types.Float) else builder.icmp_unsigned)("<", left, right)
+
+
 @intrinsic(prefer_literal=True)
 def load(_: Any, array: Any, index: Any, count: Any) -> Any:
     """`array.flat[index : index + count]`, for a constant count."""
@@ -100,21 +104,36 @@ def multiply(_: Any, left: Any, right: Any) -> Any:
 
 
 @intrinsic
-def where_less(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
-    """`np.where(left < right, then, otherwise)`, for unsigned integers."""
+def total(_: Any, lanes: Any) -> Any:
+    """The sum of a power of two of floats, added pairwise."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.select(builder.icmp_unsigned("<", *values[:2]), *values[2:])
+        vector, count = values[0], lanes.count
+        while (count := count // 2) >= 1:
+            indices = ir.VectorType(ir.IntType(32), count)
+            halves = [indices(list(range(first, first + count))) for first in (0, count)]
+            vector = builder.fadd(*(builder.shuffle_vector(vector, vector, half) for half in halves))
+        return builder.extract_element(vector, ir.IntType(32)(0))
+
+    return lanes.dtype(lanes), emit
+
+
+@intrinsic
+def where_less(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
+    """`np.where(left < right, then, otherwise)`, for floats or unsigned integers."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.select(_less(builder, left, *values[:2]), *values[2:])
 
     return then(left, left, then, then), emit
 
 
 @intrinsic
 def less_bits(_: Any, left: Any, right: Any) -> Any:
-    """An integer with bit i set where `left[i] < right[i]`, for unsigned integers."""
+    """An integer with bit i set where `left[i] < right[i]`, for floats or unsigned integers."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        bits = builder.bitcast(builder.icmp_unsigned("<", *values), ir.IntType(left.count))
+        bits = builder.bitcast(_less(builder, left, *values), ir.IntType(left.count))
         return builder.zext(bits, ir.IntType(64))
 
     return types.int64(left, left), emit

@@ -1,13 +1,15 @@
 """Threads over kernels. Tasks never depend on the number of threads, so results do not either."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
+from functools import lru_cache
 from numbers import Integral
 from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from seqtell.errors import UsageError
 
@@ -45,6 +47,19 @@ def map_threads(work: Callable[[Task], Result], tasks: Iterable[Task], n_jobs: i
         pool.shutdown(wait=False, cancel_futures=True)
 
 
+def share_threads(tasks: int, n_jobs: int | None) -> tuple[int, int]:
+    """How many tasks to run at once, and the threads that each may use itself."""
+    threads = thread_count(n_jobs)
+    at_once = min(threads, tasks) if tasks > 2 else 1  # Two tasks are two large ones: spare the memory.
+    return at_once, -(-threads // at_once)
+
+
 def single_threaded_blas() -> AbstractContextManager[object]:
     """BLAS and OpenMP sum in an order that depends on their threads, which would compete with ours."""
-    return threadpool_limits(1)
+    return _libraries(len(sys.modules)).limit(limits=1)
+
+
+@lru_cache(maxsize=1)
+def _libraries(modules_loaded: int) -> ThreadpoolController:
+    """Looking for the libraries takes milliseconds, so it is repeated only after new imports."""
+    return ThreadpoolController()

@@ -17,7 +17,7 @@ from seqtell.formats.tables import is_missing, parse_numbers
 from seqtell.formats.text import FilePath, display_name
 from seqtell.limits import MAX_DATASET_LETTERS
 from seqtell.phrases import quoted
-from seqtell.sequences import Alphabet, SequenceSet
+from seqtell.sequences import Alphabet, SequenceSet, as_sequence_set
 
 _COMPRESSION_SUFFIXES = (".gz", ".bgz", ".bz2", ".xz", ".zst")
 
@@ -63,10 +63,11 @@ def read_inputs(
     for item in inputs:
         letters = sum(len(part[1].codes) for part in parts)
         parts.append((item, *_read_input(item, options, notes, expected, MAX_DATASET_LETTERS - letters)))
-        expected = parts[0][1].alphabet
+        expected = expected or parts[0][1].alphabet
     whole_files = [item for item, _, _, lines in parts if lines is None]
     _check_class_names(whole_files)
     sequences = SequenceSet.concatenate([part[1] for part in parts])
+    sequences = as_sequence_set(sequences, expected)  # DNA and RNA files may be mixed.
     labels = np.concatenate([part[2] for part in parts])
     if whole_files and options.task == "regression":
         raise DataError(f"{display_name(whole_files[0].path)} has no column of values to regress on; give a table")

@@ -12,7 +12,7 @@ from seqtell.datasets.given_groups import read_groups
 from seqtell.datasets.inputs import Input, Labelled, read_inputs
 from seqtell.datasets.labels import label_key, match_classes, order_classes
 from seqtell.datasets.notes import Notes
-from seqtell.datasets.oddities import note_oddities
+from seqtell.datasets.oddities import note_filled, note_oddities
 from seqtell.datasets.options import InputOptions
 from seqtell.datasets.records import UniqueIds
 from seqtell.errors import DataError, UsageError
@@ -55,8 +55,7 @@ def load_dataset(
     def finish(part: Labelled, groups: Grouping, add_shuffles: bool) -> tuple[SequenceSet, Array, Grouping]:
         sequences, targets = part.sequences, part.targets
         if window is not None:
-            notes.count("", "Filled the window with unknown letters where it ran off {}", "sequence",
-                        window.count_filled(sequences))  # fmt: skip
+            note_filled(window, sequences, notes)
             sequences = window.cut(sequences)
         if add_shuffles:
             sequences, groups = _with_shuffles(sequences, groups, int(rng.integers(2**32)))

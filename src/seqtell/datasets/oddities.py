@@ -6,7 +6,7 @@ from scipy.special import ndtri
 from seqtell.compute import Array
 from seqtell.datasets.notes import Notes
 from seqtell.phrases import quoted
-from seqtell.sequences import SequenceSet
+from seqtell.sequences import SequenceSet, Window
 from seqtell.sequences.similarity import first_copies
 
 _SHORT = {True: 8, False: 4}  # The longest word that a model reads, by whether it is nucleic.
@@ -25,6 +25,7 @@ def note_oddities(sequences: SequenceSet, targets: Array, classes: tuple[str, ..
         (f"Kept {{}} shorter than {_SHORT[alphabet.is_nucleic]} letters, too short for most motifs", "sequence", short),
     ):
         notes.count("", template, noun, [sequences.name(row) for row in rows])
+    note_missing_covariates(sequences, notes)
     if not classes:
         return
     if differing := _differing_classes(np.log(sequences.lengths), targets, classes, least=0.05):
@@ -36,6 +37,15 @@ def note_oddities(sequences: SequenceSet, targets: Array, classes: tuple[str, ..
         if differing := _differing_classes(gc, targets, classes, least=0.02):
             (a, b), (a_gc, b_gc) = differing, (np.mean(gc[targets == name]) for name in differing)
             notes.say(f"GC content differs: {quoted(a)} averages {a_gc:.0%} and {quoted(b)} {b_gc:.0%}.")
+
+
+def note_filled(window: Window, sequences: SequenceSet, notes: Notes) -> None:
+    notes.count("", "Filled the window with unknown letters where it ran off {}", "sequence", window.count_filled(sequences))
+
+
+def note_missing_covariates(sequences: SequenceSet, notes: Notes) -> None:
+    for name, values in sequences.covariates.items():
+        notes.count(f"Covariate {quoted(name)}", "took {} as the training mean", "missing value", int(np.isnan(values).sum()))
 
 
 def _differing_classes(

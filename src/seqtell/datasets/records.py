@@ -26,6 +26,7 @@ class Batch:
     sequences: SequenceSet
     labels: Array | None = None  # Text, as the table has it.
     lines: Array | None = None
+    continues: bool = False  # Whether the first sequence is the rest of the previous batch's last.
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class _Records:
     labels: Array | None = None
     lines: Array | None = None
     covariates: dict[str, Array] = field(default_factory=dict)
+    continues: bool = False
 
 
 class UniqueIds:
@@ -81,18 +83,22 @@ def stream_sequences(
 
 
 def read_batches(
-    path: FilePath, options: InputOptions, notes: Notes, expected: Alphabet | None = None, *, labelled: bool = False
+    path: FilePath, options: InputOptions, notes: Notes, expected: Alphabet | None = None, *, labelled: bool = False, whole: bool = True
 ) -> Iterator[Batch]:
-    """Batches without their empty records. `expected` is the alphabet of a model or of other inputs."""
+    """Batches without their empty records. `expected` is the alphabet of a model or of other inputs.
+
+    Unless `whole`, a record may be split between batches.
+    """
     name, alphabet, is_empty = display_name(path), None, True
-    for records in _read_records(path, options, notes, labelled):
+    for records in _read_records(path, options, notes, labelled, whole):
         if alphabet is None and any(records.texts):
             alphabet = choose_alphabet(name, records.texts, options, expected)
         sequences = replace(encode(name, records.ids, records.texts, alphabet, notes), covariates=records.covariates)
-        batch = Batch(sequences, records.labels, records.lines)
+        batch = Batch(sequences, records.labels, records.lines, records.continues and sequences.lengths[0] > 0)
         if not (kept := sequences.lengths > 0).all():
             notes.count(name, "left out {} without a sequence", "record", np.array(records.ids)[~kept].tolist())
-            batch = Batch(sequences[kept], *(None if a is None else a[kept] for a in (records.labels, records.lines)))
+            labels, lines = (None if column is None else column[kept] for column in (records.labels, records.lines))
+            batch = Batch(sequences[kept], labels, lines, batch.continues)
         if len(batch.sequences):
             is_empty = False
             yield batch
@@ -110,7 +116,7 @@ def choose_alphabet(name: str, texts: list[str], options: InputOptions, expected
             f"{name} reads as {found.title}, but {expected.title} is needed here; check the file, or if it is "
             f"{expected.title}, say so with --alphabet {expected.name}"
         )
-    return expected or found
+    return found
 
 
 def encode(name: str, ids: list[str], texts: list[str], alphabet: Alphabet | None, notes: Notes) -> SequenceSet:
@@ -126,7 +132,7 @@ def encode(name: str, ids: list[str], texts: list[str], alphabet: Alphabet | Non
     return sequences
 
 
-def _read_records(path: FilePath, options: InputOptions, notes: Notes, labelled: bool) -> Iterator[_Records]:
+def _read_records(path: FilePath, options: InputOptions, notes: Notes, labelled: bool, whole: bool) -> Iterator[_Records]:
     with open_table_or_text(path) as opened:
         if isinstance(opened, Text) and opened.head.startswith("@") and "\n+" in opened.head:
             raise DataError(f"{opened.name} is FASTQ; convert it to FASTA, for instance with seqkit fq2fa")
@@ -136,7 +142,9 @@ def _read_records(path: FilePath, options: InputOptions, notes: Notes, labelled:
                     f"{opened.name} is FASTA, which cannot hold the covariate {quoted(options.covariates[0])}; "
                     "give a table with that column"
                 )
-            yield from (_Records(block.ids, block.texts) for block in whole_records(read_fasta_blocks(opened)))
+            blocks = read_fasta_blocks(opened)
+            for block in whole_records(blocks) if whole else blocks:
+                yield _Records(block.ids, block.texts, continues=block.continues)
         else:
             yield from _table_records(as_table(opened), options, notes, labelled)
 

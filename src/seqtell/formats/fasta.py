@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from seqtell.errors import DataError
 from seqtell.formats.text import Text
@@ -28,11 +29,14 @@ def is_fasta(text: Text) -> bool:
 
 def read_fasta_blocks(text: Text, size: int = 2_000_000) -> Iterator[FastaBlock]:
     """An id is a header's first word. Comment lines, and a title above the first record, are skipped."""
-    last_id = None
-    for block in text.blocks(size):
+    last_id, postponed = None, ""
+    for block in chain(text.blocks(size), [""]):
+        is_last, block, postponed = not block, postponed + block, ""
         if "#" in block or ";" in block:
             block = _COMMENT.sub("", block)
         before, *records = _INDENTED_HEADER.sub("\n>", "\n" + block).split("\n>")
+        if records and not is_last and not records[-1].partition("\n")[2].strip():
+            postponed = ">" + records.pop()  # Its sequence starts in the next block.
         found = FastaBlock([], [])
         if last_id is not None and before.strip():
             found = FastaBlock([last_id], [_join_lines(before)], continues=True)

@@ -10,7 +10,7 @@ from seqtell.compute import Array, kernel, map_threads
 from seqtell.compute.lanes import lowest_bit
 from seqtell.sequences.alphabet import Alphabet
 from seqtell.sequences.packed import SequenceSet, offsets_from
-from seqtell.sequences.words import NO_WORD, word_codes, word_letters
+from seqtell.sequences.words import NO_WORD, reverse_complements, word_codes, word_letters
 
 
 def count_kmers(
@@ -53,10 +53,9 @@ def kmer_names(alphabet: Alphabet, lengths: Sequence[int], *, merge_strands: boo
 
 
 def _is_listed(size: int, k: int, merge_strands: bool) -> Array:
-    words = np.arange(size**k, dtype=np.int32)
     if not merge_strands:
-        return np.ones(len(words), bool)
-    return words <= sum((3 - (words >> 2 * i & 3)) << 2 * (k - 1 - i) for i in range(k))
+        return np.ones(size**k, bool)
+    return np.arange(size**k) <= reverse_complements(k)
 
 
 @lru_cache(maxsize=4)

@@ -103,6 +103,10 @@ class SequenceSet:
         covariates = {name: values[rows] for name, values in self.covariates.items()}
         return SequenceSet(codes, offsets, self.alphabet, ids, families, covariates)
 
+    def with_codes(self, codes: Array) -> "SequenceSet":
+        """A set of one sequence, with these letters in place of its own."""
+        return replace(self, codes=codes, offsets=np.array([0, len(codes)]))
+
     def reverse_complement(self) -> "SequenceSet":
         codes = np.empty_like(self.codes)
         flipped = self.alphabet.complements[self.codes[::-1]]

@@ -10,16 +10,18 @@ from seqtell.sequences.packed import SequenceSet
 _CODES = 32  # More than any alphabet has, unknown letters included.
 
 
-def shuffle_sequences(sequences: SequenceSet, *, random_state: int | None = 0) -> SequenceSet:
+def shuffle_sequences(sequences: SequenceSet, *, keep_pairs: bool = True, random_state: int | None = 0) -> SequenceSet:
     """One shuffle of each sequence, drawn evenly from all that keep its counts.
 
-    DNA and RNA keep their dinucleotide counts. Proteins keep their residue counts and their first
+    DNA and RNA keep their dinucleotide counts, unless told not to. Proteins keep their residue counts and their first
     residue, or a starting methionine alone would tell them from their shuffles.
     """
     seeds = np.random.default_rng(random_state).integers(2**63, size=len(sequences), dtype=np.uint64)
     codes = sequences.codes.copy()
-    shuffle = _shuffle_pairs if sequences.alphabet.is_nucleic else _shuffle_letters
-    shuffle(codes, sequences.offsets, seeds)
+    if sequences.alphabet.is_nucleic and keep_pairs:
+        _shuffle_pairs(codes, sequences.offsets, seeds)
+    else:
+        _shuffle_letters(codes, sequences.offsets, int(not sequences.alphabet.is_nucleic), seeds)
     return replace(sequences, codes=codes)
 
 
@@ -37,9 +39,9 @@ def _permute(values: Array, state: Array) -> None:
 
 
 @kernel
-def _shuffle_letters(codes: Array, offsets: Array, seeds: Array) -> None:
+def _shuffle_letters(codes: Array, offsets: Array, kept: int, seeds: Array) -> None:
     for row in range(len(seeds)):
-        _permute(codes[offsets[row] + 1 : offsets[row + 1]], seeds[row:])
+        _permute(codes[offsets[row] + kept : offsets[row + 1]], seeds[row:])
 
 
 @kernel

@@ -25,6 +25,11 @@ def word_letters(words: Array, length: int, alphabet: Alphabet) -> Array:
     return words[:, None] // alphabet.size ** np.arange(length - 1, -1, -1) % alphabet.size
 
 
+def reverse_complements(length: int) -> Array:
+    """The code of the reverse complement of each nucleic word of this length."""
+    return np.arange(4**length - 1, -1, -1, dtype=np.int32).reshape([4] * length).T.ravel()
+
+
 @kernel
 def word_codes(codes: Array, mask: Array, size: int, merge_strands: bool, words: Array) -> int:
     """Write the code of the word at each position to `words` (int32), and return how many there are.

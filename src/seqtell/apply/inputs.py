@@ -1,0 +1,49 @@
+"""New input, read as a model needs it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from seqtell.datasets import InputOptions, Notes, stream_sequences
+from seqtell.datasets.oddities import note_filled, note_missing_covariates
+from seqtell.errors import DataError, UsageError
+from seqtell.formats.text import FilePath, display_name
+from seqtell.models.fitted import Model
+from seqtell.sequences import SequenceSet, Window
+from seqtell.sequences.window import Anchor, anchor_positions
+
+
+def model_inputs(model: Model, path: FilePath, options: InputOptions, notes: Notes) -> Iterator[SequenceSet]:
+    """Batches cut to the model's window, around `options.anchor` if the new sequences have their own."""
+    if options.anchor is not None:
+        model = replace(model, window=training_window(model, options.anchor))
+    name = display_name(path)
+    for sequences in stream_sequences(path, replace(options, covariates=model.covariates), notes, model.alphabet):
+        try:
+            prepared = model.prepare(sequences)
+        except DataError as error:
+            raise DataError(f"{name}: {error}") from None
+        if model.window is not None:
+            note_filled(model.window, sequences, notes)
+        elif model.length is not None:
+            template = (
+                f"found {{}} not {model.length:,} letters long, as the training sequences were, and so scored less "
+                "accurately; --anchor cuts them to that length"
+            )
+            notes.count(name, template, "sequence", [prepared.name(row) for row in np.flatnonzero(prepared.lengths != model.length)])
+        note_missing_covariates(prepared, notes)
+        yield prepared
+
+
+def training_window(model: Model, anchor: Anchor) -> Window:
+    """The stretch around an anchor that looks like a training sequence."""
+    if model.window is not None:
+        return replace(model.window, anchor=anchor)
+    if model.length is None:
+        raise UsageError("this model was trained on whole sequences of unequal lengths, so it takes no anchor")
+    own = model.anchor if model.anchor is not None else anchor if isinstance(anchor, str) else None
+    if own is None:
+        raise UsageError("this model was trained without an anchor, so give --anchor start, center or end")
+    up = int(anchor_positions(own, np.array([model.length]))[0])
+    return Window(up, model.length - 1 - up, anchor)

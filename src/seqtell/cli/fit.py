@@ -1,0 +1,63 @@
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from seqtell.cli import options
+from seqtell.cli.console import showing_progress, tell
+
+if TYPE_CHECKING:
+    from seqtell.compute import Progress
+    from seqtell.workflows.fit import FitResult
+
+_FILES = ("report.html", "summary.json", "predictions.tsv", "motifs.meme", "motifs.tsv", "model.seqtell")
+
+
+@click.command(short_help="Evaluate, train and explain a model: the main job.")
+@options.inputs
+@options.folder
+@click.option("--test", metavar="INPUT", multiple=True, help="Score on these instead of by folds; one for each class.")
+@options.together(options.folds, options.labelled, options.covariate, options.strand, options.known, options.seed, options.running)
+def fit(output: str, force: bool, quiet: bool, **given: Any) -> None:
+    """Measure how well the sets can be told apart, find the motifs behind it, and save a model.
+
+    Each INPUT is one class (FILE or NAME=FILE, the positive one first) or a table of sequences with labels
+    or values. One class alone is compared with its own shuffles.
+    """
+    if given["test"] and given["folds"]:
+        raise click.UsageError("--test replaces the folds; give --test or --folds.")
+
+    def work(progress: "Progress") -> "FitResult":
+        from seqtell.workflows.fit import fit
+
+        known = options.known_motifs(given["known"])
+        return fit(
+            options.load_inputs(given, progress), strand=given["strand"], folds=given["folds"], known=known,
+            random_state=given["seed"], n_jobs=given["threads"], progress=progress,
+        )  # fmt: skip
+
+    run_fit(work, Path(output), force=force, quiet=quiet)
+
+
+def run_fit(work: "Callable[[Progress], FitResult]", folder: Path, *, force: bool, quiet: bool) -> None:
+    from seqtell.formats.output import check_outputs, staged_folder
+
+    check_outputs([folder / name for name in _FILES], force=force)
+    with showing_progress(quiet) as progress:
+        result = work(progress)
+        progress("Writing the report")
+        from seqtell.report import wording
+        from seqtell.report.fit_files import write_fit
+
+        with staged_folder(folder, force=force) as stage:
+            write_fit(result, stage)
+    tell(
+        quiet,
+        result.notes,
+        wording.fit_answer(result),
+        wording.motif_answer(result.findings),
+        *([wording.against_shuffles(result)] if result.dataset.shuffled else []),
+        f"Report: {folder / 'report.html'}",
+        f"Model:  {folder / 'model.seqtell'}",
+    )

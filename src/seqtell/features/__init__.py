@@ -1,0 +1,5 @@
+"""Sequences to matrices with named columns, as scikit-learn transformers."""
+
+from seqtell.features.kmers import KmerCounts
+
+__all__ = ["KmerCounts"]

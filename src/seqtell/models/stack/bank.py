@@ -1,0 +1,121 @@
+"""The motif bank: a small convolutional network whose matrices start from discovered motifs and words."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from seqtell.compute import Array
+from seqtell.compute.lanes import aligned_zeros
+from seqtell.errors import DataError
+from seqtell.models.stack import network
+from seqtell.models.stack.network import Shape
+from seqtell.models.stack.problem import Problem, Training, Views
+from seqtell.motifs.discovery import Discovery
+
+import os
+E=lambda k,v: float(os.environ.get(k,v))
+_MEMBERS = int(E('ME',4))
+_CLEAR_EVIDENCE = 80.0  # A weaker motif may be noise, which would flatter the out-of-fold scores.
+
+
+@dataclass(frozen=True, eq=False)
+class MotifBank:
+    shape: tuple[int, ...]
+    members: Array  # float32 (members, parameters)
+    source = "motifs"
+
+    def scores(self, views: Views) -> Array:
+        shape = Shape(*self.shape)
+        if (
+            min(shape) < 1
+            or shape.matrices % network.BLOCK
+            or shape.width % 2
+            or shape.strands > 1 + (shape.letters == 4)
+            or (shape.letters, shape.descriptors) != (views.whole.alphabet.size, views.descriptors.shape[1])
+            or (self.members.shape[1], self.members.dtype) != (network.parameter_count(shape), np.float32)
+        ):
+            raise DataError("the model's motif bank does not fit its shape")
+        scores = np.zeros((len(views.framed), shape.outputs))
+        for values in self.members:
+            _add_scores(views, np.arange(len(scores)), shape, values, scores)
+        return scores / len(self.members)
+
+
+def train_bank(problem: Problem, discovery: Discovery, *, places: int) -> Training:
+    sequences = problem.views.framed
+    shape = Shape(
+        matrices=int(E('BF',128)),
+        width=int(E('BW',16)) if sequences.alphabet.is_nucleic else 8,
+        letters=sequences.alphabet.size,
+        strands=1 + discovery.both_strands,
+        places=places,
+        descriptors=problem.views.descriptors.shape[1],
+        outputs=problem.targets.shape[1],
+        stretch=int(E('BS',32)),
+    )
+    held_out = np.zeros(problem.targets.shape)
+
+    def train(member: int) -> Array:
+        is_held_out = problem.folds % _MEMBERS == member
+        rng = np.random.default_rng([problem.seed, member])
+        values = _initial_values(problem, discovery, shape, rng)
+        _fit(problem, np.flatnonzero(~is_held_out), shape, values, rng)
+        _add_scores(problem.views, np.flatnonzero(is_held_out), shape, values, held_out)
+        return values
+
+    def finish(members: list[Array]) -> tuple[MotifBank, Array]:
+        return MotifBank(tuple(shape), np.array(members)), held_out
+
+    return Training([partial(train, member) for member in range(_MEMBERS)], finish)
+
+
+def _add_scores(views: Views, rows: Array, shape: Shape, values: Array, scores: Array) -> None:
+    sequences, table = views.framed, aligned_zeros(network.table_shape(shape), np.float32)
+    scratch = network.make_scratch(shape, int(sequences.lengths.max(initial=0)))
+    network.predict(sequences.codes, sequences.offsets, views.descriptors, rows, shape, values, table, scratch, scores)
+
+
+def _initial_values(problem: Problem, discovery: Discovery, shape: Shape, rng: np.random.Generator) -> Array:
+    values = aligned_zeros((network.parameter_count(shape),), np.float32)
+    matrices, thresholds, _, hidden_layer, output_layer = network.split(values, shape)
+    matrices[:] = rng.normal(0, E('BI',0.115), matrices.shape)
+    thresholds[:] = -E('BT',0.3)
+    hidden_layer[:-1] = rng.normal(0, E('BH',0.017), hidden_layer[:-1].shape)
+    output_layer[:-1] = rng.normal(0, 0.15, output_layer[:-1].shape)
+    output_layer[-1] = problem.prior
+    for slot, index in enumerate(np.flatnonzero(discovery.evidence >= E('BE',_CLEAR_EVIDENCE))[: shape.matrices // 2]):
+        scores = discovery.scores[index].clip(-3)
+        information = np.convolve(discovery.motifs[index].information, np.ones(min(len(scores), shape.width)), "valid")
+        scores = scores[information.argmax() :][: shape.width]
+        scores = (scores - scores.mean(axis=1, keepdims=True)) * E('BM',0.15)
+        matrices[:, :, slot] = 0
+        matrices[(shape.width - len(scores)) // 2 :][: len(scores), :, slot] = scores
+        thresholds[slot] = -0.6 * scores.max(axis=1).sum()
+    return values
+
+
+def _fit(problem: Problem, rows: Array, shape: Shape, values: Array, rng: np.random.Generator) -> None:
+    sequences = problem.views.framed
+    rates, decays, shrinks, gradient, momenta, squares = (aligned_zeros(values.shape, np.float32) for _ in range(6))
+    for views, settings in ((rates, (E('RM',1), 1, E('RP',1.5), E('RH',0.09), 0.3)), (decays, (E('DM',0.02), 0, E('DP',0.13), E('DH',0.18), 0.01)), (shrinks,(E('SM',0.002),0,E('SP',0.03),E('SH',0.005),0))):
+        for view, setting in zip(network.split(views, shape), settings, strict=True):
+            view[:] = setting
+    if E('WM',0):
+        mr=network.split(rates,shape)[0]; mv=network.split(values,shape)[0]
+        for j,k in ((2,int(E('WM',0))),(4,int(E('WM',0))//2)):
+            sl=slice(shape.matrices*(j-1)//j//(j//2) if j==4 else shape.matrices//2, shape.matrices//2 if j==4 else None)
+            mr[:k,:,sl]=0; mr[-k:,:,sl]=0; mv[:k,:,sl]=0; mv[-k:,:,sl]=0
+    batch = int(E('BB',64))
+    steps = int(np.ceil(E('EP',12) * (len(rows)/15000)**-E('EX',0.25) * len(rows) / batch))
+    r=(len(rows)/15000)**-E('RX',0.6); decays*=r; shrinks*=r
+    order = np.concatenate([rng.permutation(rows) for _ in range(steps * batch // len(rows) + 1)])
+    table = aligned_zeros(network.table_shape(shape), np.float32)
+    scratch = network.make_scratch(shape, int(sequences.lengths.max()))
+    for step, noise in enumerate(rng.integers(2**62, size=steps).tolist()):
+        network.add_gradient(
+            sequences.codes, sequences.offsets, problem.views.descriptors, problem.targets, problem.is_regression,
+            order[step * batch :][:batch], shape, values, table, scratch, E('DO',0.25), E('MK',0.11), noise, gradient,
+        )  # fmt: skip
+        rate = E('LR',0.02) * min(1, (step + 1) / 20) * (1 - step / steps)
+        network.descend(values, gradient, momenta, squares, rates, decays, shrinks, rate, step + 1)

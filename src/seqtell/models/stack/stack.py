@@ -1,0 +1,111 @@
+"""The default model: cross-fitted parts, blended, then corrected by boosted trees."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from seqtell.compute import Array, map_threads
+from seqtell.models.predictors import Trees
+from seqtell.models.stack.bank import train_bank
+from seqtell.models.stack.blend import Blend
+from seqtell.models.stack.boosting import boost
+from seqtell.models.stack.problem import FOLDS, Part, Problem, Training, Views, expected_targets
+from seqtell.models.stack.reader import Reader
+from seqtell.models.stack.ridge import train_kernel, train_linear
+from seqtell.models.stack.words import train_words, words_anywhere, words_at_ends, words_in_place
+from seqtell.motifs.discovery import Discovery
+from seqtell.sequences import SequenceSet, assign_folds
+from seqtell.sequences.window import Anchor
+
+import os
+E=lambda k,v: float(os.environ.get(k,v))
+_FEWEST_ROWS_FOR_TREES = 1000
+_MOST_OUTPUTS_FOR_TREES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Stack:
+    reader: Reader
+    parts: tuple[Part, ...]
+    blend: Blend
+    trees: Trees | None
+    unaligned_blend: Blend  # Of the parts that need no positions, for sequences that do not line up.
+    is_regression: bool
+
+    def predict(self, sequences: SequenceSet) -> Array:
+        """(sequences, classes) of probabilities, or (sequences, 1) of standardised values."""
+        scores = self._scores(sequences)
+        if not self.reader.oriented:
+            scores = (scores + self._scores(sequences.reverse_complement())) / 2
+        return as_outputs(scores, self.is_regression)
+
+    def part_scores(self, views: Views) -> Array:
+        return np.array([part.scores(views) for part in self.parts], float)
+
+    def combine(self, part_scores: Array, descriptors: Array) -> Array:
+        blended = self.blend(part_scores)
+        return blended if self.trees is None else blended + self.trees(_tree_columns(blended, part_scores, descriptors))
+
+    def _scores(self, sequences: SequenceSet) -> Array:
+        views, lines_up = self.reader.read(sequences), self.reader.lines_up(sequences)
+        part_scores = self.part_scores(views)
+        return np.where(lines_up[:, None], self.combine(part_scores, views.descriptors), self.unaligned_blend(part_scores))
+
+
+def as_outputs(scores: Array, is_regression: bool) -> Array:
+    if is_regression or scores.shape[1] > 1:
+        return expected_targets(scores, is_regression)
+    return expected_targets(np.hstack([np.zeros_like(scores), scores]), is_regression)
+
+
+def fit_stack(
+    sequences: SequenceSet,
+    targets: Array,
+    groups: Array,
+    discovery: Discovery,
+    *,
+    strand: str,
+    anchor: Anchor | None,
+    seed: int,
+    n_jobs: int | None,
+) -> tuple[Stack, Array]:
+    """`targets` are class numbers or standardised floats. Also returns out-of-fold predictions."""
+    is_regression = targets.dtype.kind == "f"
+    is_single = is_regression or targets.max() == 1
+    columns = targets[:, None] if is_single else targets[:, None] == np.arange(targets.max() + 1)
+    reader, views = Reader.fit(sequences, anchor, oriented=strand != "both")
+    folds = assign_folds(groups, None if is_regression else targets, FOLDS, random_state=seed)
+    problem = Problem(views, columns.astype(np.float32), is_regression, folds, seed)
+
+    trainings = _trainings(problem, reader, discovery, strand)
+    results = map_threads(lambda task: task(), [task for each in trainings for task in each.tasks], n_jobs)
+    parts, held_out = zip(*(each.finish([next(results) for _ in each.tasks]) for each in trainings), strict=True)
+    part_scores = np.array(held_out, float)
+    blend = Blend.fit(problem, part_scores, np.ones(len(parts), bool))
+    unaligned = Blend.fit(problem, part_scores, np.array([part.source in ("words", "covariates") for part in parts]))
+    blended, trees = blend(part_scores), None
+    if len(targets) >= _FEWEST_ROWS_FOR_TREES and columns.shape[1] <= _MOST_OUTPUTS_FOR_TREES:
+        tree_columns = _tree_columns(blended, part_scores, views.descriptors)
+        trees = boost(problem, tree_columns, blended, (1 + len(parts)) * columns.shape[1], n_jobs)
+    return Stack(reader, parts, blend, trees, unaligned, is_regression), as_outputs(blended, is_regression)
+
+
+def _trainings(problem: Problem, reader: Reader, discovery: Discovery, strand: str) -> list[Training]:
+    """The parts that suit this data, slowest first so that threads finish together. New parts join here."""
+    alphabet, sources = problem.views.whole.alphabet, np.array(reader.sources)
+    places = min(int(E('PL',400)), reader.frame.length) if reader.frame else 5 if reader.oriented else 1
+    trainings = [
+        train_bank(problem, discovery, places=places),
+        train_words(problem, "words", words_anywhere(alphabet, strand), rate=E('WL',0.5), rarity=E('WC',0.1)),
+    ]
+    if reader.oriented:
+        kinds = words_in_place(reader.frame.length, alphabet) if reader.frame else words_at_ends(alphabet)
+        trainings.append(train_words(problem, "position", kinds, rate=1.5, rarity=0.5))
+    trainings.append(train_kernel(problem, "composition", np.flatnonzero(sources == "composition")))
+    if reader.covariates:
+        trainings.append(train_linear(problem, "covariates", np.flatnonzero(sources == "covariates")))
+    return trainings
+
+
+def _tree_columns(blended: Array, part_scores: Array, descriptors: Array) -> Array:
+    return np.hstack([blended, *part_scores, descriptors], dtype=np.float32)

@@ -1,0 +1,83 @@
+"""Gradient steps that make grown matrices tell the sets apart as well as they can."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import expit, logit, rel_entr, softmax
+
+from seqtell.compute import Array
+from seqtell.motifs.discovery.grow import Candidate, Search
+from seqtell.sequences import SequenceSet
+
+import os
+E=lambda k,v: float(os.environ.get(k,v))
+_STEPS = int(E('SS',70))
+_RATE = E('SR',0.2)
+_FLANK = int(E('WD',2))
+_FLOOR = 0.01  # Added to probabilities, so that no single letter rules a site out.
+_PRIOR_PRECISION = E('PP',2)  # Holds log probabilities near their grown values, unless many sequences disagree.
+_BLANK_NATS = 0.008
+
+
+def scoring_background(sequences: SequenceSet) -> Array:
+    """What discovered matrices are scored against: even for DNA and RNA, as most programs assume."""
+    return np.full(4, 0.25) if sequences.alphabet.is_nucleic else sequences.letter_frequencies()
+
+
+def sharpen(search: Search, candidates: list[Candidate]) -> list[Array]:
+    """Fit each matrix so that its best site predicts the target, given the matrices before it.
+
+    A matrix adds `offset + height * softplus(score - threshold)` to a sequence's log odds, as it would
+    if some of the class held one site and the rest none. Each comes back as it reads on the strand where
+    the class has most of its sites.
+    """
+    contrast, background = search.contrast, scoring_background(search.sequences)
+    starts = []
+    for candidate in candidates:
+        flank = np.clip((search.max_width - len(candidate.probabilities)) // 2, 0, _FLANK)
+        # Wider would leave short sequences too few windows.
+        flank *= len(candidate.probabilities) + 2 * flank <= 0.5 * np.median(search.sequences.lengths)
+        ratios = np.pad(candidate.probabilities / search.background, ((flank, flank), (0, 0)), constant_values=1)
+        starts.append(np.log(softmax(np.log(ratios * background), axis=1)))
+    search = replace(search, background=background)
+    # For each matrix: its log probabilities, then offset, log height and threshold in nats.
+    parameters = [
+        np.append(start, [-0.5, -0.7, candidate.cutoff * np.log(2) - 1])
+        for start, candidate in zip(starts, candidates, strict=True)
+    ]
+    momenta, squares = ([np.zeros_like(values) for values in parameters] for _ in range(2))
+
+    def probabilities() -> list[Array]:
+        return [softmax(p[:-3].reshape(start.shape), axis=1) for p, start in zip(parameters, starts, strict=True)]
+
+    # Where much of the class has the motif, its weak sites are real too. Where little has, they are noise
+    # that would blur it.
+    softness = np.interp([candidate.share for candidate in candidates], [0.2, 0.35], [1.0, E('SO',4)])
+    baseline = logit(contrast.expected)
+    for step in range(1, _STEPS + 1):
+        matrices = probabilities()
+        sites = search.scan([matrix + 4 * _FLOOR * background for matrix in matrices])
+        rate = _RATE * min(1, 2 * (1 - step / (_STEPS + 1)))
+        log_odds = baseline
+        for index, (values, matrix) in enumerate(zip(parameters, matrices, strict=True)):
+            offset, height, threshold = values[-3], np.exp(values[-2]), values[-1]
+            odds = np.exp(np.clip((sites.score[index] * np.log(2) - threshold) / softness[index], -30, 30))
+            lift = height * softness[index] * np.log1p(odds)
+            log_odds = log_odds + offset + lift
+            errors = (contrast.target - expit(log_odds)) / contrast.dispersion
+            weights = np.where(odds > 1e-4, errors * height * odds / (1 + odds), 0)
+            counts = search.count_letters(sites, index, weights, len(matrix))
+            pull = _PRIOR_PRECISION * (values[:-3] - starts[index].ravel())
+            slopes = (counts - weights.sum() * matrix).ravel() - pull
+            gradient = np.append(slopes, [errors.sum(), errors @ lift, -weights.sum()])
+            momenta[index] += 0.3 * (gradient - momenta[index])  # Adam
+            squares[index] += 0.1 * (gradient**2 - squares[index])
+            values += rate * momenta[index] / (1 - 0.7**step) / np.sqrt(squares[index] / (1 - 0.9**step) + 1)
+    strands = np.where(sites.minus, -1, 1) * (sites.score >= np.array([[c.cutoff] for c in candidates]))
+    is_reversed = strands @ (contrast.target - contrast.expected) < 0
+    return [_trimmed(m[::-1, ::-1] if flip else m, background) for m, flip in zip(probabilities(), is_reversed, strict=True)]
+
+
+def _trimmed(matrix: Array, background: Array) -> Array:
+    telling = np.flatnonzero(rel_entr(matrix, background).sum(axis=1) > _BLANK_NATS * (len(background) - 1) / 3)
+    return matrix[telling[0] : telling[-1] + 1] if len(telling) else matrix

@@ -1,0 +1,1 @@
+"""Results as files: pages, tables and summaries. Nothing here computes a result."""

@@ -1,0 +1,35 @@
+"""Results as rows of a table, header first."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from seqtell.compute import Array
+from seqtell.datasets import Dataset
+from seqtell.formats.tables import write_rows
+from seqtell.models.fitted import Model
+from seqtell.sequences import SequenceSet
+
+Rows = Iterator[Iterable[object]]
+
+
+def write_table(path: Path, rows: Iterable[Iterable[object]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        write_rows(stream, rows)
+
+
+def prediction_header(model: Model) -> list[str]:
+    return ["id", "prediction", *(f"p_{name}" for name in model.classes)]
+
+
+def prediction_rows(model: Model, sequences: SequenceSet, outputs: Array, decided: Array | None = None) -> Rows:
+    ids = map(sequences.name, range(len(sequences)))
+    if not model.classes:
+        return zip(ids, outputs[:, 0].tolist(), strict=True)
+    predictions = model.decide(outputs) if decided is None else np.array(model.classes)[decided]
+    return zip(ids, predictions.tolist(), *outputs.T.tolist(), strict=True)
+
+
+def share_labels(dataset: Dataset) -> tuple[str, ...]:
+    return dataset.classes or ("high", "low")

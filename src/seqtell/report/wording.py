@@ -1,0 +1,84 @@
+"""The sentences that the report and the terminal share."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from seqtell.datasets import Dataset
+from seqtell.evaluation import Estimate
+from seqtell.phrases import count_of, quoted
+from seqtell.workflows.findings import Finding, Findings
+from seqtell.workflows.fit import FitResult
+
+REAL_NEGATIVES = "For an accuracy, give real negatives as a second input."
+
+
+def listing(items: Sequence[str], word: str = "and") -> str:
+    return f" {word} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def fit_answer(result: FitResult) -> str:
+    """The first sentence: how well, and any reason not to be impressed."""
+    evaluation, classes = result.evaluation, [quoted(name) for name in result.dataset.classes]
+    figure = _figure("AUC" if len(classes) == 2 else "mean AUC" if classes else "R²", evaluation.scores.headline)
+    if result.dataset.shuffled:
+        return (
+            f"No accuracy is claimed for {classes[0]}, because its only negatives are its own shuffles, which "
+            f"even random genomic sequence differs from; the result is {_motif_count(result.findings)}."
+        )
+    task = "predicts the value"
+    if classes:
+        task = f"tells {classes[0]} from {classes[1]}" if len(classes) == 2 else f"tells the {len(classes)} classes apart"
+    if not evaluation.beats("chance"):
+        is_borderline = evaluation.scores.headline.low > (0.5 if classes else 0)
+        return f"The model {task} no better than chance{' could explain' * is_borderline}, with a held-out {figure}."
+    rivals = [
+        f"{name} alone ({scores.headline.value:.2f})" for name, scores in evaluation.baselines.items() if not evaluation.beats(name)
+    ]
+    if rivals:
+        return f"The model {task} with a held-out {figure}, but no better than {listing(rivals, 'or')}."
+    name, best = max(evaluation.baselines.items(), key=lambda item: item[1].headline.value)
+    similar = ""
+    if evaluation.without_similar is not None:
+        similar = f", and {evaluation.without_similar.headline.value:.2f} without the test sequences that resemble training ones"
+    return f"The model {task} with a held-out {figure}, against {best.headline.value:.2f} from {name} alone{similar}."
+
+
+def against_shuffles(result: FitResult) -> str:
+    return f"The {_figure('AUC against shuffles', result.evaluation.scores.headline, 'is')}. {REAL_NEGATIVES}"
+
+
+def motif_answer(findings: Findings) -> str:
+    main = [finding for finding in findings.motifs if not finding.is_set_apart]
+    if not main:
+        others = "Apart from simple repeats, no" if findings.motifs else "No"
+        return f"{others} motif is significant on held-out sequences."
+    verb = "is significant on held-out sequences:" if len(main) == 1 else "are significant on held-out sequences, led by"
+    return f"{count_of(len(main), 'motif')} {verb} {listing([_motif_phrase(finding) for finding in main[:3]])}."
+
+
+def favoured(label: str, dataset: Dataset) -> str:
+    return label if dataset.classes else f"{label} values"
+
+
+def data_sentence(dataset: Dataset) -> str:
+    sequences, lengths = dataset.sequences, dataset.sequences.lengths
+    unit = "nt" if sequences.alphabet.is_nucleic else "residues"
+    span = f"{lengths[0]:,}" if np.ptp(lengths) == 0 else f"{lengths.min():,} to {lengths.max():,}"
+    sizes = [f"{np.sum(dataset.targets == name):,} {quoted(name)}" for name in dataset.classes]
+    kinds = listing(sizes) if sizes else f"values from {dataset.targets.min():.3g} to {dataset.targets.max():.3g}"
+    return f"{len(sequences):,} {sequences.alphabet.title} sequences of {span} {unit}: {kinds}."
+
+
+def _figure(name: str, estimate: Estimate, link: str = "of") -> str:
+    value, low, high = (f"{round(number, 2) + 0.0:.2f}" for number in (estimate.value, estimate.low, estimate.high))
+    return f"{name} {link} {value} (95% interval {low} to {high})"
+
+
+def _motif_count(findings: Findings) -> str:
+    count = sum(not finding.is_set_apart for finding in findings.motifs)
+    return count_of(count, "significant motif") if count else "that no motif stands out"
+
+
+def _motif_phrase(finding: Finding) -> str:
+    return finding.motif.core + (f" (like {finding.known[0].names[0]})" if finding.known else "")

@@ -1,0 +1,1 @@
+"""Whole jobs, each from a data set to a result."""
