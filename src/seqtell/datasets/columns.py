@@ -65,11 +65,13 @@ def choose_columns(table: Table, options: InputOptions, notes: Notes, *, labelle
             f'{table.name} is neither FASTA (no line starts with ">") nor a table with a column of sequences '
             f"(it has {some_of(table.titles, 8)}); check the file, or name the column with --sequence-column"
         )
+    if label is None and labelled:
+        label = take("label", titled(_LABEL_TITLES))
     if id_column is None:
         id_column = take("id", *(titled([title]) for title in ID_TITLES), lambda at: _names_rows(table.sampled(at)))
     if label is None and labelled:
         free[:] = [column for column in free if not _counts_rows(table.sampled(column))]
-        label = take("label", titled(_LABEL_TITLES), lambda _: True)
+        label = take("label", lambda _: True)
     return Columns(sequence, id_column, label if labelled else None, covariates)
 
 
@@ -78,7 +80,7 @@ def _has(pattern: re.Pattern[str], cells: list[str]) -> bool:
 
 
 def _names_rows(cells: list[str]) -> bool:
-    return len(set(cells)) > 0.9 * len(cells) and not all(map(is_number, cells))
+    return len(set(cells)) > 0.9 * len(cells) and sum(map(is_number, cells)) < 0.5 * len(cells)
 
 
 def _counts_rows(cells: list[str]) -> bool:

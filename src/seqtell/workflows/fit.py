@@ -41,7 +41,7 @@ def fit(
     progress: Progress = silent,
 ) -> FitResult:
     """`known` is the library to name motifs by; None for JASPAR."""
-    checked_lengths(dataset.sequences)
+    checked_lengths(dataset.sequences).alphabet.reads_both_strands(strand)
     kind = SequenceClassifier if dataset.classes else SequenceRegressor
     estimator = kind(strand=strand, anchor=dataset.anchor, random_state=random_state, n_jobs=n_jobs)
     positive = dataset.classes[0] if dataset.classes else None

@@ -13,9 +13,21 @@ from seqtell.models.stack.network import Shape
 from seqtell.models.stack.problem import Problem, Training, Views
 from seqtell.motifs.discovery import Discovery
 
-import os
-E=lambda k,v: float(os.environ.get(k,v))
-_MEMBERS = int(E('ME',4))
+_MEMBERS = 4
+_MATRICES = 192
+_STRETCH = 32
+_BATCH = 64
+_RATE = 0.02
+_DROPPED_MATRICES = 0.25
+_HIDDEN_LETTERS = 0.11
+# These are for 15,000 rows. A smaller set gets more epochs and stronger penalties.
+_USUAL_ROWS = 15_000
+_EPOCHS = 12
+# For matrices, thresholds, position priors, hidden layer and output layer:
+_RELATIVE_RATES = (1.0, 1.0, 1.5, 0.09, 0.3)
+_L2 = (0.02, 0.0, 0.13, 0.18, 0.01)
+_L1 = (0.002, 0.0, 0.03, 0.005, 0.0)
+_MOST_LETTERS_SEEN = 250_000_000  # By one member in training, unless one epoch has more.
 _CLEAR_EVIDENCE = 80.0  # A weaker motif may be noise, which would flatter the out-of-fold scores.
 
 
@@ -45,14 +57,14 @@ class MotifBank:
 def train_bank(problem: Problem, discovery: Discovery, *, places: int) -> Training:
     sequences = problem.views.framed
     shape = Shape(
-        matrices=int(E('BF',128)),
-        width=int(E('BW',16)) if sequences.alphabet.is_nucleic else 8,
+        matrices=_MATRICES,
+        width=16 if sequences.alphabet.is_nucleic else 8,
         letters=sequences.alphabet.size,
         strands=1 + discovery.both_strands,
         places=places,
         descriptors=problem.views.descriptors.shape[1],
         outputs=problem.targets.shape[1],
-        stretch=int(E('BS',32)),
+        stretch=_STRETCH,
     )
     held_out = np.zeros(problem.targets.shape)
 
@@ -79,16 +91,16 @@ def _add_scores(views: Views, rows: Array, shape: Shape, values: Array, scores: 
 def _initial_values(problem: Problem, discovery: Discovery, shape: Shape, rng: np.random.Generator) -> Array:
     values = aligned_zeros((network.parameter_count(shape),), np.float32)
     matrices, thresholds, _, hidden_layer, output_layer = network.split(values, shape)
-    matrices[:] = rng.normal(0, E('BI',0.115), matrices.shape)
-    thresholds[:] = -E('BT',0.3)
-    hidden_layer[:-1] = rng.normal(0, E('BH',0.017), hidden_layer[:-1].shape)
+    matrices[:] = rng.normal(0, 0.115, matrices.shape)
+    thresholds[:] = -0.3
+    hidden_layer[:-1] = rng.normal(0, 0.017, hidden_layer[:-1].shape)
     output_layer[:-1] = rng.normal(0, 0.15, output_layer[:-1].shape)
     output_layer[-1] = problem.prior
-    for slot, index in enumerate(np.flatnonzero(discovery.evidence >= E('BE',_CLEAR_EVIDENCE))[: shape.matrices // 2]):
+    for slot, index in enumerate(np.flatnonzero(discovery.evidence >= _CLEAR_EVIDENCE)[: shape.matrices // 2]):
         scores = discovery.scores[index].clip(-3)
         information = np.convolve(discovery.motifs[index].information, np.ones(min(len(scores), shape.width)), "valid")
         scores = scores[information.argmax() :][: shape.width]
-        scores = (scores - scores.mean(axis=1, keepdims=True)) * E('BM',0.15)
+        scores = (scores - scores.mean(axis=1, keepdims=True)) * 0.15
         matrices[:, :, slot] = 0
         matrices[(shape.width - len(scores)) // 2 :][: len(scores), :, slot] = scores
         thresholds[slot] = -0.6 * scores.max(axis=1).sum()
@@ -98,24 +110,20 @@ def _initial_values(problem: Problem, discovery: Discovery, shape: Shape, rng: n
 def _fit(problem: Problem, rows: Array, shape: Shape, values: Array, rng: np.random.Generator) -> None:
     sequences = problem.views.framed
     rates, decays, shrinks, gradient, momenta, squares = (aligned_zeros(values.shape, np.float32) for _ in range(6))
-    for views, settings in ((rates, (E('RM',1), 1, E('RP',1.5), E('RH',0.09), 0.3)), (decays, (E('DM',0.02), 0, E('DP',0.13), E('DH',0.18), 0.01)), (shrinks,(E('SM',0.002),0,E('SP',0.03),E('SH',0.005),0))):
-        for view, setting in zip(network.split(views, shape), settings, strict=True):
-            view[:] = setting
-    if E('WM',0):
-        mr=network.split(rates,shape)[0]; mv=network.split(values,shape)[0]
-        for j,k in ((2,int(E('WM',0))),(4,int(E('WM',0))//2)):
-            sl=slice(shape.matrices*(j-1)//j//(j//2) if j==4 else shape.matrices//2, shape.matrices//2 if j==4 else None)
-            mr[:k,:,sl]=0; mr[-k:,:,sl]=0; mv[:k,:,sl]=0; mv[-k:,:,sl]=0
-    batch = int(E('BB',64))
-    steps = int(np.ceil(E('EP',12) * (len(rows)/15000)**-E('EX',0.25) * len(rows) / batch))
-    r=(len(rows)/15000)**-E('RX',0.6); decays*=r; shrinks*=r
-    order = np.concatenate([rng.permutation(rows) for _ in range(steps * batch // len(rows) + 1)])
+    size = len(rows) / _USUAL_ROWS
+    for array, settings, factor in ((rates, _RELATIVE_RATES, 1), (decays, _L2, size**-0.6), (shrinks, _L1, size**-0.6)):
+        for view, setting in zip(network.split(array, shape), settings, strict=True):
+            view[:] = setting * factor
+    epochs = min(_EPOCHS * size**-0.25, max(1, _MOST_LETTERS_SEEN / sequences.lengths[rows].sum()))
+    batch = min(_BATCH, len(rows))
+    steps = int(np.ceil(epochs * len(rows) / batch))
+    order = np.concatenate([rng.permutation(rows) for _ in range(int(epochs) + 2)])
     table = aligned_zeros(network.table_shape(shape), np.float32)
     scratch = network.make_scratch(shape, int(sequences.lengths.max()))
     for step, noise in enumerate(rng.integers(2**62, size=steps).tolist()):
         network.add_gradient(
             sequences.codes, sequences.offsets, problem.views.descriptors, problem.targets, problem.is_regression,
-            order[step * batch :][:batch], shape, values, table, scratch, E('DO',0.25), E('MK',0.11), noise, gradient,
+            order[step * batch :][:batch], shape, values, table, scratch, _DROPPED_MATRICES, _HIDDEN_LETTERS, noise, gradient,
         )  # fmt: skip
-        rate = E('LR',0.02) * min(1, (step + 1) / 20) * (1 - step / steps)
+        rate = _RATE * min(1, (step + 1) / 20) * (1 - step / steps)
         network.descend(values, gradient, momenta, squares, rates, decays, shrinks, rate, step + 1)

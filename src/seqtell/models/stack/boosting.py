@@ -10,15 +10,13 @@ from seqtell.compute.lanes import add, load, store
 from seqtell.models.predictors import Trees
 from seqtell.models.stack.problem import Problem, expected_targets, losses
 
-import os
-E=lambda k,v: float(os.environ.get(k,v))
 _BINS = 64
-_DEPTH = int(E('TD',5))
-_RATE = E('TR',0.06)
+_DEPTH = 5
+_RATE = 0.06
 _MOST_ROUNDS = 300
 _PATIENCE = 25
-_COLUMN_SHARE = E('TC',0.25)
-_PENALTY = E('TP',20.0)
+_COLUMN_SHARE = 0.25
+_PENALTY = 20.0
 _MOST_ROWS = 120_000
 _MEMBERS = 2
 

@@ -17,8 +17,7 @@ from seqtell.motifs.discovery import Discovery
 from seqtell.sequences import SequenceSet, assign_folds
 from seqtell.sequences.window import Anchor
 
-import os
-E=lambda k,v: float(os.environ.get(k,v))
+_MOST_PLACES = 400
 _FEWEST_ROWS_FOR_TREES = 1000
 _MOST_OUTPUTS_FOR_TREES = 10
 
@@ -93,10 +92,10 @@ def fit_stack(
 def _trainings(problem: Problem, reader: Reader, discovery: Discovery, strand: str) -> list[Training]:
     """The parts that suit this data, slowest first so that threads finish together. New parts join here."""
     alphabet, sources = problem.views.whole.alphabet, np.array(reader.sources)
-    places = min(int(E('PL',400)), reader.frame.length) if reader.frame else 5 if reader.oriented else 1
+    places = min(_MOST_PLACES, reader.frame.length) if reader.frame else 5 if reader.oriented else 1
     trainings = [
         train_bank(problem, discovery, places=places),
-        train_words(problem, "words", words_anywhere(alphabet, strand), rate=E('WL',0.5), rarity=E('WC',0.1)),
+        train_words(problem, "words", words_anywhere(alphabet, strand), rate=1.0, rarity=0.06),
     ]
     if reader.oriented:
         kinds = words_in_place(reader.frame.length, alphabet) if reader.frame else words_at_ends(alphabet)

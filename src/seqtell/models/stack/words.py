@@ -34,26 +34,16 @@ class WordKind:
 def words_anywhere(alphabet: Alphabet, strand: str) -> list[WordKind]:
     if not alphabet.is_nucleic:
         return [WordKind(pattern) for pattern in ("x", "xx", "x.x", "x..x", "x...x", "xxx", "xx.x", "x.xx")]
+    # Six letters within 7 to 11 and eight within 9 to 12, in every way that reads the same from both ends.
     halves = [
         "x" + "".join("x" if place in inner else "." for place in range(width - 1))
-        for width in (3, 4, 5)
-        for inner in combinations(range(width - 1), 2)
+        for letters in (3, 4)
+        for width in range(letters, letters + 3)
+        for inner in combinations(range(width - 1), letters - 1)
     ]
-    # Six letters within 7 to 11, in every way that reads the same from both ends.
     gapped = [half + gap + half[::-1] for half in halves for gap in ("", ".") if "." in half + gap]
     merged = alphabet.reads_both_strands(strand)
-    kinds = [WordKind(pattern, merged) for pattern in ["x" * k for k in range(2, 9)] + gapped]
-    import os
-    W=os.environ.get('W','8')
-    if '8' in W:
-        hs=["x"+"".join("x" if p in i else "." for p in range(w-1)) for w in (4,5,6) for i in combinations(range(w-1),3)]
-        kinds+=[WordKind(h+g+h[::-1],merged) for h in hs for g in ("",".") if "." in h+g and len(h+g+h)<=12]
-    if 'd' in W:
-        kinds+=[WordKind('xxx'+'.'*g+'xxx',merged) for g in range(6,16)]
-    if '7' in W:
-        kinds+=[WordKind(h+'x'+h[::-1],merged) for h in halves if '.' in h]
-    if '4' in W:
-        kinds+=[WordKind('xx'+'.'*g+'xx',merged) for g in range(1,21)]
+    kinds = [WordKind(pattern, merged) for pattern in ["x" * k for k in range(2, 9)] + gapped if len(pattern) <= 12]
     if merged and strand == "auto":
         kinds += [WordKind("x" * k) for k in (1, 2, 3, 4, 5, 6)]
     return kinds

@@ -69,15 +69,17 @@ def _count_uses(codes: Array, offsets: Array, size: int, first: Array, probabili
                 n += 1
             backward[n] = 1
             for i in range(n - 1, -1, -1):
-                word, backward[i], forward[i + 1] = 0, 0.0, 0.0
+                word = np.int64(0)
+                backward[i] = forward[i + 1] = 0.0
                 for k in range(min(longest, n - i)):
-                    word = word * size + codes[start + i + k]
+                    word = word * size + np.int64(codes[start + i + k])
                     entries[i, k] = first[k] + word
                     backward[i] += probabilities[entries[i, k]] * backward[i + k + 1]
             forward[0] = 1
             for i in range(n if backward[0] > 0 else 0):
                 for k in range(min(longest, n - i)):
-                    if reached := forward[i] * probabilities[entries[i, k]]:
+                    reached = forward[i] * probabilities[entries[i, k]]
+                    if reached > 0:
                         forward[i + k + 1] += reached
                         counts[entries[i, k]] += reached * backward[i + k + 1] / backward[0]
             start += max(n, 1)

@@ -54,7 +54,7 @@ def grow(search: Search, seeds: list[Array]) -> list[Candidate]:
     composition /= composition.sum(axis=1, keepdims=True)
     flank = 12 if search.sequences.alphabet.is_nucleic else 6
     current = [Candidate(seed, 0) for seed in seeds]
-    best, growing = list(current), list(range(len(seeds)))
+    best, peaks, growing = list(current), np.zeros(len(seeds)), list(range(len(seeds)))
     for round_number in range(_GROWTH_ROUNDS + 1):
         sites = search.scan([current[index].probabilities for index in growing])
         cutoffs, evidence = contrast.best_cutoffs(sites.score)
@@ -63,12 +63,12 @@ def grow(search: Search, seeds: list[Array]) -> list[Candidate]:
             matrix, weights = current[index].probabilities, surprise * (sites.score[slot] >= cutoffs[slot])
             if not weights.any():
                 continue
-            if round_number and evidence[slot] > best[index].evidence:
-                gain = evidence[slot] / max(best[index].evidence, 1)
+            is_settled = len(matrix) == len(best[index].probabilities) and evidence[slot] < 1.003 * peaks[index]
+            # Part of a long motif may already tell the sets apart, so a near tie goes to the later matrix.
+            if round_number and evidence[slot] >= 0.97 * peaks[index]:
                 best[index] = Candidate(matrix, current[index].n_sites, cutoffs[slot], evidence[slot])
-            else:
-                gain = 1
-            if round_number > 2 and gain < 1.003:
+            peaks[index] = max(peaks[index], evidence[slot] * bool(round_number))
+            if round_number > 2 and (is_settled or evidence[slot] < 0.97 * peaks[index]):
                 continue
             n_sites = weights.sum() ** 2 / np.sum(weights**2)
             counts = search.count_letters(sites, slot, weights * n_sites / weights.sum(), len(matrix), flank)

@@ -75,9 +75,15 @@ def sharpen(search: Search, candidates: list[Candidate]) -> list[Array]:
             values += rate * momenta[index] / (1 - 0.7**step) / np.sqrt(squares[index] / (1 - 0.9**step) + 1)
     strands = np.where(sites.minus, -1, 1) * (sites.score >= np.array([[c.cutoff] for c in candidates]))
     is_reversed = strands @ (contrast.target - contrast.expected) < 0
-    return [_trimmed(m[::-1, ::-1] if flip else m, background) for m, flip in zip(probabilities(), is_reversed, strict=True)]
+    return [
+        _trimmed(matrix[::-1, ::-1] if flip else matrix, background, candidate.n_sites)
+        for matrix, flip, candidate in zip(probabilities(), is_reversed, candidates, strict=True)
+    ]
 
 
-def _trimmed(matrix: Array, background: Array) -> Array:
-    telling = np.flatnonzero(rel_entr(matrix, background).sum(axis=1) > _BLANK_NATS * (len(background) - 1) / 3)
+def _trimmed(matrix: Array, background: Array, n_sites: float) -> Array:
+    """Without the end columns that say nothing, or no more than so few sites would by chance."""
+    blank = max(_BLANK_NATS, 8 / n_sites) * (len(background) - 1) / 3
+    nats = rel_entr(matrix, background).sum(axis=1)
+    telling = np.flatnonzero(nats > min(blank, nats.max() / 4))
     return matrix[telling[0] : telling[-1] + 1] if len(telling) else matrix

@@ -37,7 +37,7 @@ def read_blocks(lines: Iterable[tuple[int, str]]) -> Iterator[Motif]:
         has_title = bool(block.titles) and not block.titles[-1].startswith("#")
         is_new = not is_row or (is_interrupted and not has_title) or (letter != "" and letter in block.row_letters)
         if line and block.rows and is_new:
-            if re.match(r"[-+.0-9\[]|[ACGTU]\s*\[", line) and not is_row and is_number(re.split(r"[\s\[]+", line)[bool(letter)]):
+            if not is_row and sum(map(is_number, words)) > len(words) / 2 and not line.startswith((">", "#")):
                 raise DataError(f"line {number}: {quoted(line)} is not a row of numbers; correct it")
             count += 1
             yield _motif(block, count)

@@ -1,0 +1,51 @@
+"""What the benchmarks share."""
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+import warnings
+from pathlib import Path
+
+from seqtell import read_sequences
+
+SEQTELL = [sys.executable, "-m", "seqtell"]
+
+
+def run_sections(description, sections):
+    """Run the named sections, or all, on a folder laid out as docs/benchmarks.md describes."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("sections", nargs="*", help=f"any of: {', '.join(each.__name__ for each in sections)}")
+    arguments = parser.parse_args()
+    sys.stdout.reconfigure(line_buffering=True)
+    for section in sections:
+        if not arguments.sections or section.__name__ in arguments.sections:
+            print(f"\n{section.__doc__}")
+            section(arguments.data.resolve())
+
+
+def read_quietly(path):
+    with warnings.catch_warnings(action="ignore"):
+        return read_sequences(path)
+
+
+def timed(work, repeats=1):
+    """The last result and the shortest wall time."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return result, min(times)
+
+
+def timed_command(*arguments, **options):
+    """Wall and CPU seconds of a command, start-up included, and its peak memory in MB (on Linux)."""
+    start = time.perf_counter()
+    process = subprocess.Popen([*map(str, arguments)], stdout=options.pop("stdout", subprocess.DEVNULL), **options)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{arguments} failed")
+    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024

@@ -1,0 +1,65 @@
+import gzip
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from simulate import RESIDUES, random_sequences, write_fasta
+
+import seqtell
+
+
+@pytest.fixture
+def model(fitted):
+    return fitted / "out/model.seqtell"
+
+
+def table(printed):
+    return pd.read_csv(io.StringIO(printed.out), sep="\t")
+
+
+def test_many_batches_equal_the_library(command, model, rng):
+    sequences = random_sequences(rng, 100, 60) * 400
+    predictions = table(command("predict", model, write_fasta(Path("new.fa"), sequences)))
+    assert list(predictions) == ["id", "prediction", "p_no", "p_yes"]
+    assert predictions.id.tolist() == [f"s{row}" for row in range(40_000)]
+    assert predictions.p_yes[-100:].tolist() == pytest.approx(seqtell.load(model).predict_proba(sequences[:100])[:, 1], rel=1e-5)
+
+
+def test_other_lengths_are_noted_or_cut_at_an_anchor(command, model, rng):
+    sequences = random_sequences(rng, 3, 100)
+    write_fasta(Path("long.fa"), sequences)
+    write_fasta(Path("cut.fa"), [text[20:80] for text in sequences])
+    assert "3 sequences not 60 letters long" in command("predict", model, "long.fa").err
+    assert command("predict", model, "long.fa", "--anchor", "center").out == command("predict", model, "cut.fa").out
+
+
+def test_a_late_fault_leaves_no_output(command, model, rng):
+    Path("new.fa").write_text(">a\nACGTACGT\n" * 10 + ">bad\nAC!T\n")
+    assert 'new.fa: sequence "bad"' in command("predict", model, "new.fa", "-o", "out.tsv", code=1).err
+    assert "reads as protein" in command("predict", model, write_fasta(Path("new.fa"), random_sequences(rng, 3, 60, RESIDUES)), code=1).err
+    assert [path.name for path in Path().iterdir()] == ["new.fa"]
+
+
+def test_compressed_standard_input_in_a_real_process(model):
+    arguments = [sys.executable, "-m", "seqtell", "predict", model, "-", "--quiet"]
+    printed = subprocess.run(arguments, input=gzip.compress(b">=1+1\nACGTACGT\n"), capture_output=True, check=True)
+    assert printed.stdout.splitlines()[1].startswith(b"'=1+1\t")
+    assert printed.stderr == b""
+
+
+def test_help_loads_no_heavy_library():
+    script = "import sys, seqtell.cli.app as app; app.run(['fit', '--help']); sys.exit('numpy' in sys.modules)"
+    assert b"--folds" in subprocess.check_output([sys.executable, "-c", script])
+
+
+def test_explain_writes_letters_and_sites_of_chosen_sequences(command, model, fitted):
+    command("explain", model, fitted / "yes.fa", "--id", "y3", "-o", "one")
+    letters, sites = (pd.read_csv(f"one/{name}.tsv", sep="\t") for name in ("contributions", "sites"))
+    start = "".join(letters.letter).index("TGACGTCATC")
+    assert start <= letters.contribution.idxmax() < start + 10
+    assert sites.start[0] <= start < sites.end[0]
+    assert "5 highest scoring of 200" in command("explain", model, fitted / "yes.fa", "--top", 5, "-o", "top").err
+    assert 'no sequence "z"' in command("explain", model, fitted / "yes.fa", "--id", "z", "-o", "none", code=1).err
