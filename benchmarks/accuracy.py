@@ -1,7 +1,5 @@
 """The default model on public data. One setting serves every set."""
 
-from dataclasses import replace
-
 import numpy as np
 from common import run_sections, timed
 from scipy.sparse import csr_matrix
@@ -39,7 +37,9 @@ def load(folder, test=None):
 
 def held_out(dataset, estimator=None):
     estimator = estimator or (SequenceClassifier() if dataset.classes else SequenceRegressor())
-    return evaluate(estimator, dataset.sequences, dataset.targets, groups=dataset.grouping.groups, folds=5, test=dataset.test)
+    return evaluate(
+        estimator, dataset.sequences, dataset.targets, groups=dataset.grouping.groups, folds=5, test=dataset.test
+    )
 
 
 def gue(data):
@@ -49,7 +49,9 @@ def gue(data):
         train, dev, test = (load(data / "gue" / task / split) for split in ("train", "dev", "test"))
         sequences, scores, seconds = list(train.sequences), [], []
         for seed in range(3):
-            model, time = timed(lambda seed=seed, x=sequences, y=train.targets: SequenceClassifier(random_state=seed).fit(x, y))
+            model, time = timed(
+                lambda seed=seed, x=sequences, y=train.targets: SequenceClassifier(random_state=seed).fit(x, y)
+            )
             scores.append(100 * matthews_corrcoef(test.targets, model.predict(test.sequences)))
             errors.append(calibration_error(model.predict_proba(dev.sequences), dev.targets == model.classes_[1]))
             seconds.append(time)
@@ -59,7 +61,9 @@ def gue(data):
             f"  training {np.median(seconds):.1f} s  test size {len(test.targets)}"
         )
     plain = [score for task, score in means.items() if not task.endswith("_tata")]
-    print(f"mean {np.mean(list(means.values())):.1f}, without TATA {np.mean(plain):.1f}, calibration {np.mean(errors):.3f}")
+    print(
+        f"mean {np.mean(list(means.values())):.1f}, without TATA {np.mean(plain):.1f}, calibration {np.mean(errors):.3f}"
+    )
 
 
 def others(data):
@@ -69,19 +73,27 @@ def others(data):
         print(f"{name:22} {metric} {held_out(load(data / name)).metrics[metric]}")
     for name, metric in (("solubility_soluprot", "auc"), ("solubility_esol", "r2")):
         evaluation = held_out(load(data / name / "train", data / name / "test"))
-        print(f"{name:22} {metric} {evaluation.metrics[metric]}, composition {evaluation.baselines['composition'].headline}")
+        print(
+            f"{name:22} {metric} {evaluation.metrics[metric]}, composition {evaluation.baselines['composition'].headline}"
+        )
 
 
 def one_hot(sequences):
     """Lined up at their ends, which for the yeast set is the start codon."""
     packed = as_sequence_set(sequences)
-    columns = (np.repeat(packed.offsets[1:], packed.lengths) - 1 - np.arange(len(packed.codes))) * 5 + np.minimum(packed.codes, 4)
+    columns = (np.repeat(packed.offsets[1:], packed.lengths) - 1 - np.arange(len(packed.codes))) * 5 + np.minimum(
+        packed.codes, 4
+    )
     return csr_matrix((np.ones(len(columns)), columns, packed.offsets), (len(packed), 5 * 2048))
 
 
 def tuned_rivals(are_classes):
     linear = LogisticRegression(max_iter=200, tol=1e-3) if are_classes else Ridge()
-    grid = {"logisticregression__C": [0.003, 0.03, 0.3, 3]} if is_classifier(linear) else {"ridge__alpha": [3, 30, 300, 3000]}
+    grid = (
+        {"logisticregression__C": [0.003, 0.03, 0.3, 3]}
+        if is_classifier(linear)
+        else {"ridge__alpha": [3, 30, 300, 3000]}
+    )
     search = {"cv": SimilarityKFold(3), "scoring": "roc_auc_ovr" if are_classes else "r2"}
     kmers = make_pipeline(KmerCounts(strand="given"), MaxAbsScaler(), linear)
     return {
@@ -94,17 +106,25 @@ def rivals(data):
     """Beside scikit-learn's linear models, tuned inside the same folds: AUC, or R2"""
     breadth = load(data / "human_tissue_breadth")
     rng = np.random.default_rng(0)
-    rows = np.concatenate([rng.choice(np.flatnonzero(breadth.targets == name), 100, replace=False) for name in ("tissue_specific", "ubiquitous")])
-    small = replace(breadth, sequences=breadth.sequences[rows], targets=breadth.targets[rows], grouping=replace(breadth.grouping, groups=breadth.grouping.groups[rows]))
+    rows = np.concatenate(
+        [
+            rng.choice(np.flatnonzero(breadth.targets == name), 100, replace=False)
+            for name in ("tissue_specific", "ubiquitous")
+        ]
+    )
     for name, dataset in {
         "splice_sites": load(data / "splice_sites/train", data / "splice_sites/test"),
         "plant_starr_leaf": load(data / "plant_starr_leaf"),
-        "tissue_breadth, 200": small,
+        "tissue_breadth, 200": breadth.subset(rows),
         "tissue_breadth": breadth,
         "yeast_gene_classes": load(data / "yeast_gene_classes"),
     }.items():
         models = {"seqtell": None} | tuned_rivals(bool(dataset.classes))
-        print(f"{name:20}", *(f"{kind} {held_out(dataset, model).scores.headline}" for kind, model in models.items()), sep="   ")
+        print(
+            f"{name:20}",
+            *(f"{kind} {held_out(dataset, model).scores.headline}" for kind, model in models.items()),
+            sep="   ",
+        )
 
 
 if __name__ == "__main__":

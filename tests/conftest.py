@@ -48,6 +48,6 @@ def fitted(tmp_path_factory):
     """A folder with yes.fa, no.fa and the results of `fit` in out."""
     folder = tmp_path_factory.mktemp("fitted")
     sequences, _ = two_classes(np.random.default_rng(2), word="TGACGTCATC")
-    inputs = write_fasta(folder / "yes.fa", sequences[:200], "y"), write_fasta(folder / "no.fa", sequences[200:], "n")
+    inputs = (write_fasta(folder / "yes.fa", sequences[:200], "y"), write_fasta(folder / "no.fa", sequences[200:], "n"))
     assert run(["fit", *map(str, inputs), "-o", str(folder / "out"), "--quiet", "--debug"]) == 0
     return folder

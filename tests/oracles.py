@@ -20,7 +20,9 @@ def windows(sequences, width, both_strands):
 
 
 def word_score(scores, text, letters):
-    return sum(scores[at, letters.index(letter)] for at, letter in enumerate(text)) if set(text) <= set(letters) else None
+    return (
+        sum(scores[at, letters.index(letter)] for at, letter in enumerate(text)) if set(text) <= set(letters) else None
+    )
 
 
 def matrix_sites(motif, sequences, p_value, background, both_strands):

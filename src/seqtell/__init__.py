@@ -10,11 +10,30 @@ if TYPE_CHECKING:
     from seqtell.datasets import read_sequences
     from seqtell.models import SequenceClassifier, SequenceRegressor, load
 
-__all__ = ["DataError", "SequenceClassifier", "SequenceRegressor", "UsageError", "__version__", "load", "read_sequences"]
+__all__ = [
+    "DataError",
+    "SequenceClassifier",
+    "SequenceRegressor",
+    "UsageError",
+    "__version__",
+    "load",
+    "read_sequences",
+]
 
 # Imported on first use: NumPy, numba and scikit-learn take a second, and `seqtell --help` needs none.
 _HOMES = {"read_sequences": "datasets", "SequenceClassifier": "models", "SequenceRegressor": "models", "load": "models"}
-_PACKAGES = ("apply", "datasets", "evaluation", "features", "models", "motifs", "report", "sequences", "workflows")
+_PACKAGES = (
+    "apply",
+    "datasets",
+    "evaluation",
+    "features",
+    "models",
+    "motifs",
+    "report",
+    "selection",
+    "sequences",
+    "workflows",
+)
 
 
 def __getattr__(name: str) -> Any:

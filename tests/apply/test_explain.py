@@ -22,7 +22,12 @@ def test_planted_motifs_rank_first_and_light_up_and_a_decoy_does_not(rng, tmp_pa
         return list(rng.permutation(plant(rng, random_sequences(rng, 400, 90), "CCTAGGTTCA", 0.8)))
 
     positives = plant(rng, plant(rng, with_decoy(), "TGACGCAT", 0.6, at=10)[::-1], "GGATTACC", 0.25, at=60)
-    result = fit(load_dataset([write_fasta(tmp_path / "a.fa", positives, "a"), write_fasta(tmp_path / "b.fa", with_decoy(), "b")]), folds=3)
+    result = fit(
+        load_dataset(
+            [write_fasta(tmp_path / "a.fa", positives, "a"), write_fasta(tmp_path / "b.fa", with_decoy(), "b")]
+        ),
+        folds=3,
+    )
     first, second, *others = result.findings.motifs
     assert contains(first.motif, "TGACGCAT")
     assert contains(second.motif, "GGATTACC")

@@ -22,11 +22,13 @@ def test_the_files_agree_with_each_other(fitted):
     summary, predictions = summary_of(fitted / "out"), pd.read_csv(fitted / "out/predictions.tsv", sep="\t")
     assert summary["classes"] == ["yes", "no"]
     assert list(summary["metrics"]) == ["auc", "average_precision", "mcc", "f1", "kappa", "accuracy"]
-    assert summary["metrics"]["auc"] == pytest.approx(roc_auc_score(predictions.label == "yes", predictions.p_yes), abs=1e-3)
+    assert summary["metrics"]["auc"] == pytest.approx(
+        roc_auc_score(predictions.label == "yes", predictions.p_yes), abs=1e-3
+    )
     assert summary["metrics"]["accuracy"] == pytest.approx((predictions.label == predictions.prediction).mean())
     assert summary["intervals"]["auc"][0] > summary["baselines"]["composition"]["metrics"]["auc"]
     assert sorted(set(predictions.fold)) == [1, 2, 3, 4, 5]
-    (motif,), table = read_motifs(fitted / "out/motifs.meme"), pd.read_csv(fitted / "out/motifs.tsv", sep="\t")
+    (motif,), table = (read_motifs(fitted / "out/motifs.meme"), pd.read_csv(fitted / "out/motifs.tsv", sep="\t"))
     assert contains(motif, "TGACGTCATC")
     assert (table.id.tolist(), table["class"][0]) == ([motif.id], "yes")
     assert "ATF" in table.known_match[0].upper() + table.known_alike[0].upper()
@@ -68,14 +70,22 @@ def test_a_test_set_is_scored_with_and_without_look_alikes(command, fitted, rng)
     tests = write_fasta(Path("p.fa"), sequences[:60] + copies), write_fasta(Path("n.fa"), sequences[60:], "n")
     printed = command("fit", fitted / "yes.fa", fitted / "no.fa", "--test", tests[0], "--test", tests[1], "-o", "out")
     summary = summary_of("out")
-    assert summary["evaluation"] | {"groups": 0} == {"method": "test set", "folds": 1, "sequences": 130, "groups": 0, "resembling_training": 10}
+    assert summary["evaluation"] | {"groups": 0} == {
+        "method": "test set",
+        "folds": 1,
+        "sequences": 130,
+        "groups": 0,
+        "resembling_training": 10,
+    }
     assert summary["without_similar"]["metrics"]["auc"] > 0.8
     assert "resemble 10 of the 130" in printed.err
 
 
 def test_values_with_a_covariate_and_given_groups(command, rng):
     sequences, depth = plant(rng, random_sequences(rng, 240, 50), "TGACGCAT", 0.5), rng.normal(size=240)
-    table = write_table(sequences, 3.0 * (pd.RangeIndex(240) < 120) + depth, id=[f"g{row}" for row in range(240)], depth=depth)
+    table = write_table(
+        sequences, 3.0 * (pd.RangeIndex(240) < 120) + depth, id=[f"g{row}" for row in range(240)], depth=depth
+    )
     Path("groups.tsv").write_text("".join(f"g{row}\tchr{row % 12}\n" for row in range(240)))
     command("fit", table, "--covariate", "depth", "--groups", "groups.tsv", "--folds", 3, "-o", "out")
     summary, predictions = summary_of("out"), pd.read_csv("out/predictions.tsv", sep="\t")

@@ -25,7 +25,10 @@ document.body.dataset.measured = JSON.stringify({
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
     """Every kind of page, from data whose ids and classes look like markup and formulas."""
-    folder, (sequences, _) = tmp_path_factory.mktemp("pages"), two_classes(np.random.default_rng(3), 120, word="TGACGTCATC")
+    folder, (sequences, _) = (
+        tmp_path_factory.mktemp("pages"),
+        two_classes(np.random.default_rng(3), 120, word="TGACGTCATC"),
+    )
     labels = np.repeat(AWKWARD, [120, 60, 60])
     pd.DataFrame({"id": labels, "sequence": sequences, "label": labels}).to_csv(table := folder / "in.csv", index=False)
     for arguments in (
@@ -55,8 +58,16 @@ def test_a_page_draws_in_a_browser_without_overflow(pages, tmp_path, name, width
     (measured := Path(tmp_path, "page.html")).write_text(page.replace("</body>", MEASURE + "</body>"), encoding="utf-8")
     flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
     as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    arguments = [*flags.split(), *as_root, f"--user-data-dir={tmp_path / 'profile'}", f"--window-size={width},900", "--dump-dom"]
-    dom = subprocess.run([CHROMIUM, *arguments, measured.as_uri()], capture_output=True, encoding="utf-8", timeout=90, check=True).stdout
+    arguments = [
+        *flags.split(),
+        *as_root,
+        f"--user-data-dir={tmp_path / 'profile'}",
+        f"--window-size={width},900",
+        "--dump-dom",
+    ]
+    dom = subprocess.run(
+        [CHROMIUM, *arguments, measured.as_uri()], capture_output=True, encoding="utf-8", timeout=90, check=True
+    ).stdout
     layout = json.loads(unescape(re.search(r'data-measured="([^"]*)"', dom)[1]))
     assert layout["overflow"] <= 0
     assert max(layout["letters"]) > 30

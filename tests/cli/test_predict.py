@@ -25,7 +25,9 @@ def test_many_batches_equal_the_library(command, model, rng):
     predictions = table(command("predict", model, write_fasta(Path("new.fa"), sequences)))
     assert list(predictions) == ["id", "prediction", "p_no", "p_yes"]
     assert predictions.id.tolist() == [f"s{row}" for row in range(40_000)]
-    assert predictions.p_yes[-100:].tolist() == pytest.approx(seqtell.load(model).predict_proba(sequences[:100])[:, 1], rel=1e-5)
+    assert predictions.p_yes[-100:].tolist() == pytest.approx(
+        seqtell.load(model).predict_proba(sequences[:100])[:, 1], rel=1e-5
+    )
 
 
 def test_other_lengths_are_noted_or_cut_at_an_anchor(command, model, rng):
@@ -39,7 +41,10 @@ def test_other_lengths_are_noted_or_cut_at_an_anchor(command, model, rng):
 def test_a_late_fault_leaves_no_output(command, model, rng):
     Path("new.fa").write_text(">a\nACGTACGT\n" * 10 + ">bad\nAC!T\n")
     assert 'new.fa: sequence "bad"' in command("predict", model, "new.fa", "-o", "out.tsv", code=1).err
-    assert "reads as protein" in command("predict", model, write_fasta(Path("new.fa"), random_sequences(rng, 3, 60, RESIDUES)), code=1).err
+    assert (
+        "reads as protein"
+        in command("predict", model, write_fasta(Path("new.fa"), random_sequences(rng, 3, 60, RESIDUES)), code=1).err
+    )
     assert [path.name for path in Path().iterdir()] == ["new.fa"]
 
 

@@ -29,15 +29,27 @@ def test_one_class_gets_shuffles_in_their_parents_groups(fasta):
 
 def test_grouping_happens_before_the_window_is_cut(fasta, rng):
     shared, one, other = random_sequences(rng, 3, 80)
-    dataset = load_dataset([fasta("a.fa", [shared + one]), fasta("b.fa", [shared + other])], InputOptions(window="9:0", anchor="end"))
+    dataset = load_dataset(
+        [fasta("a.fa", [shared + one]), fasta("b.fa", [shared + other])], InputOptions(window="9:0", anchor="end")
+    )
     assert list(dataset.sequences) == [one[-10:], other[-10:]]
     assert dataset.grouping.groups.tolist() == [0, 0]
 
 
 def test_notes_tell_of_duplicates_conflicts_length_and_gc(fasta, rng):
     rich = random_sequences(rng, 40, 200, frequencies=[0.15, 0.35, 0.35, 0.15])
-    notes = " ".join(load_dataset([fasta("a.fa", [*rich, "A"]), fasta("b.fa", [*random_sequences(rng, 40, 30), reverse_complement(rich[0])])]).notes)
-    for expected in ("Kept 1 duplicate", "1 duplicate with a conflicting label", "1 sequence shorter", "Lengths differ", "GC content differs"):
+    notes = " ".join(
+        load_dataset(
+            [fasta("a.fa", [*rich, "A"]), fasta("b.fa", [*random_sequences(rng, 40, 30), reverse_complement(rich[0])])]
+        ).notes
+    )
+    for expected in (
+        "Kept 1 duplicate",
+        "1 duplicate with a conflicting label",
+        "1 sequence shorter",
+        "Lengths differ",
+        "GC content differs",
+    ):
         assert expected in notes
 
 

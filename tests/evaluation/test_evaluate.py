@@ -65,4 +65,6 @@ def test_a_real_motif_beats_every_baseline_without_probabilities_too(rng):
 
 def test_only_a_large_set_gets_one_hold_out():
     groups = np.arange(12_000)
-    assert [plan_folds(groups, groups < size, folds, 0)[1] for size, folds in ((6000, None), (300, None), (6000, 3))] == [1, 5, 3]
+    assert [
+        plan_folds(groups, groups < size, folds, 0)[1] for size, folds in ((6000, None), (300, None), (6000, 3))
+    ] == [1, 5, 3]

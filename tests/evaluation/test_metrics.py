@@ -8,7 +8,11 @@ from seqtell.evaluation.metrics import Predictions, point_metrics, score_predict
 
 @pytest.mark.parametrize("n_classes", [2, 4])
 def test_resampled_class_metrics_agree_with_scikit_learn(rng, n_classes):
-    truth, groups, counts = rng.integers(n_classes, size=300), rng.integers(80, size=300), rng.integers(3, size=(1, 80)).astype(float)
+    truth, groups, counts = (
+        rng.integers(n_classes, size=300),
+        rng.integers(80, size=300),
+        rng.integers(3, size=(1, 80)).astype(float),
+    )
     one_hot = np.eye(n_classes)[truth]
     outputs = np.round(rng.random((300, n_classes)) + 0.4 * one_hot, 1)
     decided, weights = outputs.argmax(axis=1), {"sample_weight": counts[0, groups]}
@@ -32,7 +36,11 @@ def test_value_metrics_agree_with_scipy(rng):
     truth = np.round(rng.normal(size=200), 1)
     predicted = truth + rng.normal(size=200)
     ours = score_predictions({"m": Predictions(predicted[:, None], None)}, truth, np.arange(200))["m"].metrics
-    theirs = [metrics.r2_score(truth, predicted), stats.pearsonr(truth, predicted)[0], stats.spearmanr(truth, predicted)[0]]
+    theirs = [
+        metrics.r2_score(truth, predicted),
+        stats.pearsonr(truth, predicted)[0],
+        stats.spearmanr(truth, predicted)[0],
+    ]
     assert [estimate.value for estimate in ours.values()] == pytest.approx(theirs)
 
 

@@ -9,7 +9,10 @@ from seqtell import UsageError
 from seqtell.features import KmerCounts
 
 
-@pytest.mark.parametrize(("alphabet", "letters", "k", "strand"), [("dna", "ACGT", (1, 5), "both"), ("dna", "ACGT", (7, 7), "given"), ("protein", RESIDUES, (1, 2), "auto")])
+@pytest.mark.parametrize(
+    ("alphabet", "letters", "k", "strand"),
+    [("dna", "ACGT", (1, 5), "both"), ("dna", "ACGT", (7, 7), "given"), ("protein", RESIDUES, (1, 2), "auto")],
+)
 @given(st.data())
 def test_counts_equal_brute_force(alphabet, letters, k, strand, data):
     sequences = data.draw(st.lists(st.text(letters * 3 + "X", max_size=40), min_size=1, max_size=5))
@@ -17,7 +20,9 @@ def test_counts_equal_brute_force(alphabet, letters, k, strand, data):
     matrix, names = kmers.fit_transform(sequences), kmers.get_feature_names_out()
     assert matrix.has_canonical_format
     for sequence, row in zip(sequences, matrix, strict=True):
-        assert dict(zip(names[row.indices], row.data, strict=True)) == oracles.kmer_counts(sequence, range(k[0], k[1] + 1), letters, strand == "both")
+        assert dict(zip(names[row.indices], row.data, strict=True)) == oracles.kmer_counts(
+            sequence, range(k[0], k[1] + 1), letters, strand == "both"
+        )
 
 
 def test_long_input_on_threads_equals_count_vectorizer(rng):

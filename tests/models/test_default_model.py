@@ -50,7 +50,9 @@ def test_thirty_sequences_are_enough_for_a_clear_signal(rng):
 
 def test_three_classes_that_differ_by_position_alone(rng):
     def make(count):
-        return [s for at in (5, 25, 45) for s in plant(rng, random_sequences(rng, count, 60), "TATAAA", at=at)], np.repeat([3, 1, 2], count)
+        return [
+            s for at in (5, 25, 45) for s in plant(rng, random_sequences(rng, count, 60), "TATAAA", at=at)
+        ], np.repeat([3, 1, 2], count)
 
     assert SequenceClassifier().fit(*make(100)).score(*make(100)) > 0.95
 
@@ -58,7 +60,9 @@ def test_three_classes_that_differ_by_position_alone(rng):
 def test_unequal_lengths_line_up_at_an_anchor(rng):
     def make(count):
         tails = [tail for at in (0, 4) for tail in plant(rng, random_sequences(rng, count, 50), "TATAAA", at=at)]
-        return [head + tail for head, tail in zip(random_sequences(rng, 2 * count, (10, 200)), tails, strict=True)], np.repeat(["a", "b"], count)
+        return [
+            head + tail for head, tail in zip(random_sequences(rng, 2 * count, (10, 200)), tails, strict=True)
+        ], np.repeat(["a", "b"], count)
 
     assert auc(SequenceClassifier(anchor="end").fit(*make(150)), *make(100)) > 0.97
 
@@ -73,7 +77,9 @@ def test_a_rare_class_is_still_called(rng):
 
 def test_strands(rng):
     def make(count):
-        return plant(rng, random_sequences(rng, count, 50), "TGACGCAT") + plant(rng, random_sequences(rng, count, 50), "ATGCGTCA"), np.repeat(["a", "b"], count)
+        return plant(rng, random_sequences(rng, count, 50), "TGACGCAT") + plant(
+            rng, random_sequences(rng, count, 50), "ATGCGTCA"
+        ), np.repeat(["a", "b"], count)
 
     sequences, labels = make(100)
     for strand in ("auto", "given"):
@@ -85,7 +91,9 @@ def test_strands(rng):
 def test_values_from_a_motif_and_a_covariate(rng):
     def make(count):
         depth = rng.normal(size=count)
-        frame = pd.DataFrame({"sequence": plant(rng, random_sequences(rng, count, 50), "TGACGCAT", 0.5), "depth": depth})
+        frame = pd.DataFrame(
+            {"sequence": plant(rng, random_sequences(rng, count, 50), "TGACGCAT", 0.5), "depth": depth}
+        )
         return frame, 100 + 4 * (np.arange(count) < count / 2) + 2 * depth + rng.normal(0, 0.5, count)
 
     model, (frame, values) = SequenceRegressor().fit(*make(400)), make(300)
@@ -96,7 +104,12 @@ def test_values_from_a_motif_and_a_covariate(rng):
 
 @pytest.mark.parametrize(
     ("sequences", "labels", "reason"),
-    [(["ACGT", "GGCC"], ["a", "a"], "1 class"), (["ACGT", "GGCC", "TTTA"], ["a", "a", "b"], "too few"), (["ACGT", "", "AA", "CC"], [0, 0, 1, 1], "empty"), (["ACGT", "GGCC"], [1, np.nan], "no usable value")],
+    [
+        (["ACGT", "GGCC"], ["a", "a"], "1 class"),
+        (["ACGT", "GGCC", "TTTA"], ["a", "a", "b"], "too few"),
+        (["ACGT", "", "AA", "CC"], [0, 0, 1, 1], "empty"),
+        (["ACGT", "GGCC"], [1, np.nan], "no usable value"),
+    ],
 )
 def test_what_cannot_be_learned_is_refused(sequences, labels, reason):
     with pytest.raises(DataError, match=reason):

@@ -14,7 +14,9 @@ from seqtell.workflows.discover import discover
 @pytest.fixture
 def found_in(tmp_path):
     def run(sequences, labels, **options):
-        (tmp_path / "in.csv").write_text("sequence,label\n" + "".join(f"{s},{y}\n" for s, y in zip(sequences, labels, strict=True)))
+        (tmp_path / "in.csv").write_text(
+            "sequence,label\n" + "".join(f"{s},{y}\n" for s, y in zip(sequences, labels, strict=True))
+        )
         return discover(load_dataset(tmp_path / "in.csv"), known=[], **options).findings
 
     return run
@@ -38,7 +40,11 @@ def test_a_long_motif_in_two_parts_comes_out_whole(rng, found_in):
 
 def test_each_class_gets_its_own_motif_and_position(rng, found_in):
     words = {"a": "TGACGCAT", "b": "GGATTACC", "c": "CTCGAGTA"}
-    sequences = [s for label, word in words.items() for s in plant(rng, random_sequences(rng, 150, 80), word, 0.6, 40 if label == "a" else None)]
+    sequences = [
+        s
+        for label, word in words.items()
+        for s in plant(rng, random_sequences(rng, 150, 80), word, 0.6, 40 if label == "a" else None)
+    ]
     findings = {finding.label: finding for finding in found_in(sequences, np.repeat(list(words), 150)).motifs}
     assert all(contains(findings[label].motif, word) for label, word in words.items())
     assert [findings[label].profile.is_significant for label in words] == [True, False, False]
@@ -54,7 +60,9 @@ def test_values_have_motifs_at_both_ends(rng, found_in):
 
 
 def test_rna_motifs_are_on_the_given_strand(rng, found_in):
-    sequences = plant(rng, random_sequences(rng, 150, 50, "ACGU"), "UGUACAUA") + plant(rng, random_sequences(rng, 150, 50, "ACGU"), "UAUGUACA")
+    sequences = plant(rng, random_sequences(rng, 150, 50, "ACGU"), "UGUACAUA") + plant(
+        rng, random_sequences(rng, 150, 50, "ACGU"), "UAUGUACA"
+    )
     findings = {f.label: f.motif.consensus for f in found_in(sequences, np.repeat(["a", "b"], 150)).motifs}
     assert "UGUACAUA" in findings["a"]
     assert "UAUGUACA" in findings["b"]
@@ -65,7 +73,9 @@ def test_nothing_is_found_in_copies_with_random_labels(rng, found_in):
 
 
 def test_gc_content_and_length_are_no_motifs(rng, found_in):
-    sequences = random_sequences(rng, 500, (100, 250), frequencies=[0.22, 0.28, 0.28, 0.22]) + random_sequences(rng, 500, (50, 200))
+    sequences = random_sequences(rng, 500, (100, 250), frequencies=[0.22, 0.28, 0.28, 0.22]) + random_sequences(
+        rng, 500, (50, 200)
+    )
     assert not found_in(sequences, np.repeat(["a", "b"], 500)).motifs
 
 
@@ -110,8 +120,13 @@ def test_the_dictionary_learns_and_predicts_what_wrote_the_text(rng):
 
 def test_a_noisy_flipped_copy_is_named_with_its_look_alikes_as_one_family(rng):
     (myc,) = (motif for motif in jaspar() if motif.id == "MA0059.2")
-    noisy = Motif("new", np.pad([rng.dirichlet(60 * row + 0.5) for row in myc.probabilities], ((3, 2), (0, 0)), constant_values=0.25))
-    families, flat = name_motifs([noisy.reverse_complement(), Motif("flat", np.full((8, 4), 0.25))], jaspar("vertebrates"))
+    noisy = Motif(
+        "new",
+        np.pad([rng.dirichlet(60 * row + 0.5) for row in myc.probabilities], ((3, 2), (0, 0)), constant_values=0.25),
+    )
+    families, flat = name_motifs(
+        [noisy.reverse_complement(), Motif("flat", np.full((8, 4), 0.25))], jaspar("vertebrates")
+    )
     assert {"MAX::MYC", "MYC", "MAX"} <= set(families[0].names)
     assert families[0].family == "bHLH-ZIP"
     assert families[0].matches[0].q_value < 0.01

@@ -13,7 +13,9 @@ def dataset_of(tmp_path, first, second):
 
 @pytest.fixture
 def with_reb1(tmp_path, rng):
-    return dataset_of(tmp_path, plant(rng, random_sequences(rng, 100, 90), "TTACCCGG", 0.6, at=60), random_sequences(rng, 100, 90))
+    return dataset_of(
+        tmp_path, plant(rng, random_sequences(rng, 100, 90), "TTACCCGG", 0.6, at=60), random_sequences(rng, 100, 90)
+    )
 
 
 def test_the_planted_motif_leads_with_its_effect_and_position(with_reb1):

@@ -19,12 +19,19 @@ MEME_MATRIX = "letter-probability matrix: alength= 4 w= 5 nsites= 12.0 E= 0\n" +
 FILES = {
     "meme": "MEME version 4\n\nALPHABET= ACGT\n\nMOTIF M1 name\n" + MEME_MATRIX + "URL http://example.org\n",
     "bare meme": "MEME version 5\nMOTIF M1\nletter-probability matrix:\n" + rows(COUNTS / 10),
-    "full meme": "***\nMEME version 4.10\nMOTIF  M1 MEME\twidth =  5  sites =  9\nlog-odds matrix: w= 5\n" + rows(COUNTS) + "---\n" + MEME_MATRIX + "---\n",
-    "dreme": 'MEME version 5\nALPHABET "DNA" DNA-LIKE\nA "Adenine" CC0000 ~ T "Thymine" 008000\nC ~ G\nN = ACGT\nEND ALPHABET\nMOTIF M1\n' + MEME_MATRIX,
+    "full meme": "***\nMEME version 4.10\nMOTIF  M1 MEME\twidth =  5  sites =  9\nlog-odds matrix: w= 5\n"
+    + rows(COUNTS)
+    + "---\n"
+    + MEME_MATRIX
+    + "---\n",
+    "dreme": 'MEME version 5\nALPHABET "DNA" DNA-LIKE\nA "Adenine" CC0000 ~ T "Thymine" 008000\nC ~ G\nN = ACGT\nEND ALPHABET\nMOTIF M1\n'
+    + MEME_MATRIX,
     "jaspar": ">M1 name\n" + rows(COUNTS.T, lambda at: "ACGT"[at] + " [", " ]"),
     "jaspar without letters": ">M1\n" + rows(COUNTS.T),
     "letters in another order": ">M1\n" + rows(COUNTS.T[::-1], lambda at: "TGCA"[at] + " | "),
-    "transfac": "VV test\nXX\n//\nAC M1\nXX\nID name\nP0 A C G T\n" + rows(COUNTS, lambda at: f"0{at + 1} ", " N") + "XX\nCC 12 sites\n//\n",
+    "transfac": "VV test\nXX\n//\nAC M1\nXX\nID name\nP0 A C G T\n"
+    + rows(COUNTS, lambda at: f"0{at + 1} ", " N")
+    + "XX\nCC 12 sites\n//\n",
     "homer": ">ACGTA\tM1\t4.2\t-100\t0\tT:1\n" + rows(COUNTS / 10).replace(" ", "\t"),
     "hocomoco counts": ">M1\n" + rows(COUNTS * 1.5),
     "hocomoco log odds": ">M1\n" + rows(np.log(4 * (COUNTS / 10 + 1e-6))),
@@ -67,7 +74,10 @@ def test_what_cannot_be_read_is_refused_by_name(tmp_path, content, reason):
         read(tmp_path, content)
 
 
-@pytest.mark.parametrize(("format", "biopython_format", "lightmotif_format"), [("meme", "minimal", "meme"), ("jaspar", "jaspar", "jaspar16"), ("homer", "pfm-four-columns", None)])
+@pytest.mark.parametrize(
+    ("format", "biopython_format", "lightmotif_format"),
+    [("meme", "minimal", "meme"), ("jaspar", "jaspar", "jaspar16"), ("homer", "pfm-four-columns", None)],
+)
 def test_we_and_others_read_what_we_write(tmp_path, format, biopython_format, lightmotif_format):
     motifs = [*jaspar("fungi")[:20], Motif("A:B(x)/y", COUNTS, n_sites=1000)]
     motifs = [replace(motif, n_sites=max(motif.n_sites, 200)) for motif in motifs if motif.width > 4]
@@ -77,9 +87,11 @@ def test_we_and_others_read_what_we_write(tmp_path, format, biopython_format, li
     for motif, ours, other in zip(motifs, read_motifs(path), theirs, strict=True):
         assert ours.id == motif.id
         assert ours.probabilities == pytest.approx(motif.probabilities, abs=0.01)
-        assert np.array([other.pwm[letter] for letter in "ACGT"]).T == pytest.approx(motif.probabilities, abs=0.01)
+        assert pytest.approx(motif.probabilities, abs=0.01) == np.array([other.pwm[letter] for letter in "ACGT"]).T
     if lightmotif_format:
-        assert [len(other.pssm) for other in lightmotif.load(str(path), lightmotif_format)] == [motif.width for motif in motifs]
+        assert [len(other.pssm) for other in lightmotif.load(str(path), lightmotif_format)] == [
+            motif.width for motif in motifs
+        ]
 
 
 def test_protein_motifs_survive_meme(tmp_path):

@@ -24,7 +24,10 @@ def places(sites):
     return list(zip(sites.sequence.tolist(), sites.start.tolist(), sites.strand.tolist(), strict=True))
 
 
-@pytest.mark.parametrize(("alphabet", "letters", "widest", "strand"), [(DNA, "ACGT" * 9 + "N", 7, "both"), (DNA, "ACGT", 7, "given"), (PROTEIN, RESIDUES + "X", 3, "given")])
+@pytest.mark.parametrize(
+    ("alphabet", "letters", "widest", "strand"),
+    [(DNA, "ACGT" * 9 + "N", 7, "both"), (DNA, "ACGT", 7, "given"), (PROTEIN, RESIDUES + "X", 3, "given")],
+)
 @pytest.mark.parametrize("p_value", [0.05, 0.002])
 def test_sites_and_p_values_equal_brute_force(rng, alphabet, letters, widest, strand, p_value):
     motifs = [random_motif(rng, rng.integers(1, widest + 1), alphabet) for _ in range(36)]
@@ -34,7 +37,10 @@ def test_sites_and_p_values_equal_brute_force(rng, alphabet, letters, widest, st
     sites = find_sites(motifs, sequences, p_value=p_value, background=background, strand=strand)
     assert len(sites) > 5
     for index, motif in enumerate(motifs):
-        own, expected = sites[sites.motif == index], oracles.matrix_sites(motif, sequences, p_value, background, strand == "both")
+        own, expected = (
+            sites[sites.motif == index],
+            oracles.matrix_sites(motif, sequences, p_value, background, strand == "both"),
+        )
         assert places(own) == list(expected)
         assert np.column_stack([own.score, own.p_value]) == pytest.approx(np.reshape(list(expected.values()), (-1, 2)))
 
@@ -45,7 +51,10 @@ def test_best_sites_of_wide_matrices_equal_brute_force(rng):
     found = best_sites(scores, as_sequence_set(sequences), both_strands=True)
     for matrix, own in enumerate(scores):
         for row, sequence in enumerate(sequences):
-            every = {(start, strand < 0): oracles.word_score(own, text, "ACGT") for _, start, strand, text in oracles.windows([sequence], len(own), True)}
+            every = {
+                (start, strand < 0): oracles.word_score(own, text, "ACGT")
+                for _, start, strand, text in oracles.windows([sequence], len(own), True)
+            }
             best = max((score for score in every.values() if score is not None), default=-np.inf)
             assert found.score[matrix, row] == pytest.approx(best)
             assert best == -np.inf or every[found.start[matrix, row], found.minus[matrix, row]] == pytest.approx(best)
@@ -57,7 +66,9 @@ def test_threads_strand_and_company_change_nothing(rng):
     beside = find_sites(motifs, ["A" * 500, sequence], n_jobs=2)
     mirrored = find_sites(motifs, [reverse_complement(sequence)])
     assert np.array_equal(beside[beside.sequence == 1].p_value, sites.p_value)
-    assert set(zip(len(sequence) - mirrored.end, -mirrored.strand, mirrored.motif, strict=True)) == set(zip(sites.start, sites.strand, sites.motif, strict=True))
+    assert set(zip(len(sequence) - mirrored.end, -mirrored.strand, mirrored.motif, strict=True)) == set(
+        zip(sites.start, sites.strand, sites.motif, strict=True)
+    )
     finder = SiteFinder.for_motifs(motifs, p_value=None, background=None, both_strands=True)
     assert np.array_equal(finder.count(as_sequence_set([sequence]))[0], np.bincount(sites.motif, minlength=len(motifs)))
 
@@ -110,7 +121,11 @@ def test_counts_that_emboss_gives(sequence, word, mismatches, strand, count):
     assert len(find_words([word], [sequence], mismatches=mismatches, strand=strand)) == count
 
 
-@given(st.lists(st.text("ACGT" * 5 + "NRB", max_size=25), min_size=1, max_size=4), st.text("ACGT" * 3 + "NRYDW", min_size=1, max_size=9), st.integers(0, 3))
+@given(
+    st.lists(st.text("ACGT" * 5 + "NRB", max_size=25), min_size=1, max_size=4),
+    st.text("ACGT" * 3 + "NRYDW", min_size=1, max_size=9),
+    st.integers(0, 3),
+)
 def test_word_sites_equal_brute_force(sequences, word, mismatches):
     sites = find_words([word], as_sequence_set(sequences, "dna"), mismatches=mismatches)
     assert places(sites) == oracles.word_sites(word, sequences, mismatches)
@@ -123,7 +138,20 @@ def test_word_counts_equal_emboss(tmp_path, rng, program, letters, codes):
     write_fasta(tmp_path / "in.fa", sequences)
     for word in random_sequences(rng, 12, (4, 8), letters * 3 + codes):
         mismatches = int(rng.integers(3))
-        arguments = ["-sequence", "in.fa", "-pattern", word, "-pmismatch", str(mismatches), "-rformat", "excel", "-stdout", "-auto"]
-        printed = subprocess.check_output([program, *arguments, *["-complement"] * (program == "fuzznuc")], cwd=tmp_path, text=True)
+        arguments = [
+            "-sequence",
+            "in.fa",
+            "-pattern",
+            word,
+            "-pmismatch",
+            str(mismatches),
+            "-rformat",
+            "excel",
+            "-stdout",
+            "-auto",
+        ]
+        printed = subprocess.check_output(
+            [program, *arguments, *["-complement"] * (program == "fuzznuc")], cwd=tmp_path, text=True
+        )
         rows = sorted(int(line.split()[0][1:]) for line in printed.splitlines() if line.startswith("s"))
         assert find_words([word], sequences, mismatches=mismatches).sequence.tolist() == rows

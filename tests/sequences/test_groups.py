@@ -72,7 +72,9 @@ def test_folds_keep_groups_whole_and_classes_even(rng):
     assert np.ptp(np.bincount(folds[~labels])) <= 3
 
 
-@pytest.mark.parametrize(("groups", "reason"), [([0, 1], "2 sequences, too few"), ([0, 0, 1, 1, 2, 2], "form 3 groups")])
+@pytest.mark.parametrize(
+    ("groups", "reason"), [([0, 1], "2 sequences, too few"), ([0, 0, 1, 1, 2, 2], "form 3 groups")]
+)
 def test_too_little_for_the_folds_is_refused(groups, reason):
     with pytest.raises(DataError, match=reason):
         check_folds(np.array(groups), np.array(["a"] * len(groups)), 5)

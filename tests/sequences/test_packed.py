@@ -39,7 +39,9 @@ def test_a_foreign_character_is_named_with_its_place():
         SequenceSet.from_strings(["ACGT", "ACéT"], ids=["a", "b"])
 
 
-@pytest.mark.parametrize(("given", "error"), [("ACGT", UsageError), (["ACGT", None], DataError), (np.zeros((2, 2)), UsageError)])
+@pytest.mark.parametrize(
+    ("given", "error"), [("ACGT", UsageError), (["ACGT", None], DataError), (np.zeros((2, 2)), UsageError)]
+)
 def test_other_things_than_a_list_of_strings_are_refused(given, error):
     with pytest.raises(error):
         as_sequence_set(given)

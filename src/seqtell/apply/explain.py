@@ -15,6 +15,7 @@ from seqtell.models.fitted import Model
 from seqtell.motifs.sites import Sites
 from seqtell.phrases import quoted, some_of
 from seqtell.sequences import SequenceSet, as_sequence_set
+from seqtell.sequences.places import short_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,9 @@ class Explanation:
     sites: Sites  # Of the model's motifs, which `Sites.motif` indexes.
 
 
-def explain(estimator: SequenceModel, sequences: Iterable[str], *, target: object | None = None) -> Iterator[Explanation]:
+def explain(
+    estimator: SequenceModel, sequences: Iterable[str], *, target: object | None = None
+) -> Iterator[Explanation]:
     """Change every letter to every other, and score each change with the whole model.
 
     `target` is the class to explain: by default the positive one of two, or the predicted one of more.
@@ -48,22 +51,35 @@ def explain(estimator: SequenceModel, sequences: Iterable[str], *, target: objec
 
 
 def choose_sequences(
-    estimator: SequenceModel, batches: Iterable[SequenceSet], *, ids: Collection[str], top: int, target: object | None, notes: Notes
+    estimator: SequenceModel,
+    batches: Iterable[SequenceSet],
+    *,
+    ids: Collection[str],
+    top: int,
+    target: object | None,
+    notes: Notes,
 ) -> SequenceSet:
     """The sequences with these ids; or without ids, all of a few and the `top` scoring of many."""
     model, seen = estimator.model_, 0
     column, kept = class_column(model, target), list[SequenceSet]()
     for batch in batches:
         seen += len(batch)
-        kept.append(batch[np.array([batch.name(row) in ids for row in range(len(batch))])] if ids else batch)
+        kept.append(
+            batch[np.array([name in ids or short_name(name) in ids for name in map(batch.name, range(len(batch)))])]
+            if ids
+            else batch
+        )
         if not ids and seen > top:
             both = SequenceSet.concatenate(kept)
             outputs = model.predict(both, estimator.n_jobs)
             scores = outputs.max(axis=1) if target is None and len(model.classes) > 2 else outputs[:, column]
             kept = [both[np.argsort(-scores, kind="stable")[:top]]]
     chosen = SequenceSet.concatenate(kept)
-    if missing := set(ids) - set(map(chosen.name, range(len(chosen)))):
-        raise DataError(f"the input has no sequence {some_of(sorted(missing))}; an id is the first word of a FASTA header")
+    names = list(map(chosen.name, range(len(chosen))))
+    if missing := set(ids) - {*names, *map(short_name, names)}:
+        raise DataError(
+            f"the input has no sequence {some_of(sorted(missing))}; an id is the first word of a FASTA header"
+        )
     if not ids and seen > top:
         notes.say(f"Explained the {top:,} highest scoring of {seen:,} sequences; --top and --id choose others.")
     return chosen

@@ -10,6 +10,7 @@ from seqtell.datasets.oddities import note_filled, note_missing_covariates
 from seqtell.errors import DataError, UsageError
 from seqtell.formats.text import FilePath, display_name
 from seqtell.models.fitted import Model
+from seqtell.phrases import quoted
 from seqtell.sequences import SequenceSet, Window
 from seqtell.sequences.window import Anchor, anchor_positions
 
@@ -18,6 +19,8 @@ def model_inputs(model: Model, path: FilePath, options: InputOptions, notes: Not
     """Batches cut to the model's window, around `options.anchor` if the new sequences have their own."""
     if options.anchor is not None:
         model = replace(model, window=training_window(model, options.anchor))
+    if options.genome is not None and model.length is not None:  # Regions are cut from the genome to suit the model.
+        options = replace(options, window=str(genome_window(model)))
     name = display_name(path)
     for sequences in stream_sequences(path, replace(options, covariates=model.covariates), notes, model.alphabet):
         try:
@@ -31,9 +34,34 @@ def model_inputs(model: Model, path: FilePath, options: InputOptions, notes: Not
                 f"found {{}} not {model.length:,} letters long, as the training sequences were, and so scored less "
                 "accurately; --anchor cuts them to that length"
             )
-            notes.count(name, template, "sequence", [prepared.name(row) for row in np.flatnonzero(prepared.lengths != model.length)])
+            notes.count(
+                name,
+                template,
+                "sequence",
+                [prepared.name(row) for row in np.flatnonzero(prepared.lengths != model.length)],
+            )
         note_missing_covariates(prepared, notes)
         yield prepared
+
+
+def genome_window(model: Model) -> Window:
+    """What to cut around a point of a genome: as the training sequences lay around their anchor or centre."""
+    if model.window is not None:
+        return model.window
+    length = model.length or model.typical_length
+    up = min(
+        length - 1, int(anchor_positions("center" if model.anchor is None else model.anchor, np.array([length]))[0])
+    )
+    return Window(up, length - 1 - up, "center")
+
+
+def check_for_genomes(model: Model) -> None:
+    if model.covariates:
+        raise DataError(
+            f"the model needs the covariate {quoted(model.covariates[0])}, which a genome cannot give; train one without"
+        )
+    if not model.alphabet.is_nucleic:
+        raise DataError("the model is for protein, not for a genome")
 
 
 def training_window(model: Model, anchor: Anchor) -> Window:
@@ -42,8 +70,6 @@ def training_window(model: Model, anchor: Anchor) -> Window:
         return replace(model.window, anchor=anchor)
     if model.length is None:
         raise UsageError("this model was trained on whole sequences of unequal lengths, so it takes no anchor")
-    own = model.anchor if model.anchor is not None else anchor if isinstance(anchor, str) else None
-    if own is None:
-        raise UsageError("this model was trained without an anchor, so give --anchor start, center or end")
-    up = int(anchor_positions(own, np.array([model.length]))[0])
-    return Window(up, model.length - 1 - up, anchor)
+    if model.anchor is None and isinstance(anchor, str):
+        return replace(genome_window(replace(model, anchor=anchor)), anchor=anchor)
+    return replace(genome_window(model), anchor=anchor)

@@ -10,8 +10,8 @@ import numpy as np
 from seqtell.compute import Array, map_threads
 from seqtell.evaluation import Estimate, Evaluation
 from seqtell.models.fitted import Model
+from seqtell.models.losses import as_outputs
 from seqtell.models.stack import Stack
-from seqtell.models.stack.stack import as_outputs
 from seqtell.sequences import SequenceSet
 
 _MOTIF_LETTERS = 3_000_000
@@ -100,12 +100,24 @@ class Reliance:
         wanted = max(_FEWEST_ROWS, letters / evaluation.sequences.lengths.mean()) / (labels.max() + 1)
         trials = []
         for fold, estimator in enumerate(evaluation.models):
-            members = [np.flatnonzero((evaluation.folds == fold) & (labels == label)) for label in range(labels.max() + 1)]
+            members = [
+                np.flatnonzero((evaluation.folds == fold) & (labels == label)) for label in range(labels.max() + 1)
+            ]
             chosen = [rng.permutation(own)[: int(wanted / len(evaluation.models)) + 1] for own in members]
-            weights = np.concatenate([np.full(len(c), len(m) / max(1, len(c))) for c, m in zip(chosen, members, strict=True)])
+            weights = np.concatenate(
+                [np.full(len(c), len(m) / max(1, len(c))) for c, m in zip(chosen, members, strict=True)]
+            )
             rows, model = np.concatenate(chosen), estimator.model_
             losses = _losses(model, evaluation.scores.predictions.outputs[rows], evaluation.truth[rows])
-            trials.append(Trial(model, model.prepare(evaluation.sequences[rows]), evaluation.truth[rows], weights / weights.mean(), losses))
+            trials.append(
+                Trial(
+                    model,
+                    model.prepare(evaluation.sequences[rows]),
+                    evaluation.truth[rows],
+                    weights / weights.mean(),
+                    losses,
+                )
+            )
         return trials
 
 
@@ -113,7 +125,9 @@ def scramble(sequences: SequenceSet, rows: Array, starts: Array, ends: Array, rn
     """Refill stretches with letters drawn from their own sequence; a shuffle would leave AAAAAA as it is."""
     widths = ends - starts
     owners = np.repeat(rows, widths)
-    positions = np.arange(widths.sum()) + np.repeat(sequences.offsets[rows] + starts - np.cumsum(widths) + widths, widths)
+    positions = np.arange(widths.sum()) + np.repeat(
+        sequences.offsets[rows] + starts - np.cumsum(widths) + widths, widths
+    )
     codes = sequences.codes.copy()
     codes[positions] = sequences.codes[sequences.offsets[owners] + rng.integers(sequences.lengths[owners])]
     return replace(sequences, codes=codes)
@@ -138,12 +152,19 @@ def _shapley(trial: Trial) -> dict[str, float]:
     for used in product((False, True), repeat=len(sources)):
         kept = np.array(sources)[list(used)]
         own_scores = np.where(np.isin(of_parts, kept)[:, None, None], scores, means)
-        outputs = as_outputs(stack.combine(own_scores, views.descriptors * np.isin(of_descriptors, kept)), stack.is_regression)
-        loss[used] = np.mean(_losses(model, outputs * model.value_scale + model.value_mean, trial.truth) * trial.weights)
+        outputs = as_outputs(
+            stack.combine(own_scores, views.descriptors * np.isin(of_descriptors, kept)), stack.is_regression
+        )
+        loss[used] = np.mean(
+            _losses(model, outputs * model.value_scale + model.value_mean, trial.truth) * trial.weights
+        )
     n = len(sources)
     return {
         source: sum(
-            factorial(sum(used)) * factorial(n - sum(used) - 1) / factorial(n) * (value - loss[*used[:at], True, *used[at + 1 :]])
+            factorial(sum(used))
+            * factorial(n - sum(used) - 1)
+            / factorial(n)
+            * (value - loss[*used[:at], True, *used[at + 1 :]])
             for used, value in loss.items()
             if not used[at]
         )

@@ -7,11 +7,23 @@ from typing import NoReturn
 
 import click
 
-from seqtell.cli import demo, discover, enrich, explain, fit, match, predict
+from seqtell.cli import demo, discover, enrich, explain, extract, features, fit, match, predict, scan, variants
 from seqtell.errors import DataError, UsageError
 from seqtell.version import __version__
 
-_COMMANDS = (demo.demo, fit.fit, predict.predict, explain.explain, discover.discover, enrich.enrich, match.match)
+_COMMANDS = (
+    demo.demo,
+    fit.fit,
+    predict.predict,
+    explain.explain,
+    discover.discover,
+    enrich.enrich,
+    match.match,
+    features.features,
+    extract.extract,
+    scan.scan,
+    variants.variants,
+)
 
 
 class _InOrder(click.Group):
@@ -19,7 +31,11 @@ class _InOrder(click.Group):
         return list(self.commands)
 
 
-@click.group(cls=_InOrder, commands=list(_COMMANDS), context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=_InOrder,
+    commands=list(_COMMANDS),
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(__version__, prog_name="seqtell")
 def seqtell() -> None:
     """Tell sets of DNA, RNA or protein sequences apart, and say why.

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
 
 @click.command(short_help="Run fit on an embedded example of fly promoters.")
-@click.option("-o", "--output", metavar="DIR", default="seqtell-demo", show_default=True, help="Folder for the results.")
+@click.option(
+    "-o", "--output", metavar="DIR", default="seqtell-demo", show_default=True, help="Folder for the results."
+)
 @options.together(options.seed, options.running)
 def demo(output: str, seed: int, threads: int | None, force: bool, quiet: bool) -> None:
     """Tell 2,000 fruit fly promoters from sequence far from any promoter.
@@ -26,6 +28,8 @@ def demo(output: str, seed: int, threads: int | None, force: bool, quiet: bool) 
         from seqtell.workflows.fit import fit
 
         progress("Reading and grouping sequences")
-        return fit(load_demo(n_jobs=threads), known=jaspar("insects"), random_state=seed, n_jobs=threads, progress=progress)
+        return fit(
+            load_demo(n_jobs=threads), known=jaspar("insects"), random_state=seed, n_jobs=threads, progress=progress
+        )
 
     run_fit(work, Path(output), force=force, quiet=quiet)

@@ -12,10 +12,19 @@ _FILES = ("report.html", "motifs.meme", "motifs.tsv")
 @click.command(short_help="Find and name new motifs, without a model.")
 @options.inputs
 @options.folder
-@click.option("--finder", metavar="matrices|words|MOTIFS", default="matrices", help="What to look for; given motifs are only tested.")
+@click.option(
+    "--finder",
+    metavar="matrices|words|MOTIFS",
+    default="matrices",
+    help="What to look for; given motifs are only tested.",
+)
 @click.option("--max-motifs", type=click.IntRange(1, 100), metavar="N", help="Matrices for each class; 12 by default.")
-@click.option("--max-width", type=click.IntRange(2, 60), metavar="N", help="Default: 30; for words, 7 bases or 4 residues.")
-@click.option("--also-write", type=options.choice("jaspar", "homer"), multiple=True, help="Write the motifs in this format too.")
+@click.option(
+    "--max-width", type=click.IntRange(2, 60), metavar="N", help="Default: 30; for words, 7 bases or 4 residues."
+)
+@click.option(
+    "--also-write", type=options.choice("jaspar", "homer"), multiple=True, help="Write the motifs in this format too."
+)
 @options.together(options.known, options.folds, options.labelled, options.strand, options.seed, options.running)
 def discover(output: str, also_write: tuple[str, ...], force: bool, quiet: bool, **given: Any) -> None:
     """Find the motifs that mark each class, or high and low values, and test them on held-out sequences.

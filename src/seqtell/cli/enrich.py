@@ -13,13 +13,20 @@ _FILES = ("report.html", "enrichment.tsv")
 @click.argument("source", metavar="MOTIFS")
 @options.inputs
 @options.folder
-@click.option("--method", type=options.choice("sites", "clover"), default="sites", help="sites allows for GC and length; clover uses its raw score.")
+@click.option(
+    "--method",
+    type=options.choice("sites", "clover"),
+    default="sites",
+    help="sites allows for GC and length; clover uses its raw score.",
+)
 @options.sites
 @click.option(
     "--control", type=options.choice("background", "letters", "dinucleotides", "motif"),
     help="Clover's control sets. Default: background, or dinucleotides for one class.",
 )  # fmt: skip
-@click.option("--controls", type=click.IntRange(1, 100_000), metavar="N", help="How many control sets; 1,000 by default.")
+@click.option(
+    "--controls", type=click.IntRange(1, 100_000), metavar="N", help="How many control sets; 1,000 by default."
+)
 @options.together(options.labelled, options.strand, options.seed, options.running)
 def enrich(source: str, output: str, method: str, force: bool, quiet: bool, **given: Any) -> None:
     """Test known motifs in each class against the rest, with q-values, effect sizes and positions.

@@ -14,9 +14,17 @@ _FILES = ("report.html", "contributions.tsv", "sites.tsv")
 @click.argument("source", metavar="INPUT")
 @options.folder
 @click.option("--id", "ids", metavar="ID", multiple=True, help="Explain this sequence; may be repeated.")
-@click.option("--top", type=click.IntRange(1), metavar="N", default=50, help="Of more than N sequences, explain the N highest scoring; 50 by default.")
-@click.option("--class", "target", metavar="CLASS", help="Default: the positive class of two, the predicted one of more.")
-@options.together(options.sequences, options.anchor, options.running)
+@click.option(
+    "--top",
+    type=click.IntRange(1),
+    metavar="N",
+    default=50,
+    help="Of more than N sequences, explain the N highest scoring; 50 by default.",
+)
+@click.option(
+    "--class", "target", metavar="CLASS", help="Default: the positive class of two, the predicted one of more."
+)
+@options.together(options.sequences, options.genome, options.anchor, options.running)
 def explain(
     model_file: str, source: str, output: str, ids: tuple[str, ...], top: int, target: str | None,
     threads: int | None, force: bool, quiet: bool, **given: Any,

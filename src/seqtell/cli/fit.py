@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from seqtell.cli import options
+from seqtell.cli import options, recipe_options
 from seqtell.cli.console import showing_progress, tell
 
 if TYPE_CHECKING:
@@ -18,7 +18,16 @@ _FILES = ("report.html", "summary.json", "predictions.tsv", "motifs.meme", "moti
 @options.inputs
 @options.folder
 @click.option("--test", metavar="INPUT", multiple=True, help="Score on these instead of by folds; one for each class.")
-@options.together(options.folds, options.labelled, options.covariate, options.strand, options.known, options.seed, options.running)
+@options.together(
+    options.folds,
+    options.labelled,
+    options.covariate,
+    options.strand,
+    options.known,
+    recipe_options.recipe,
+    options.seed,
+    options.running,
+)
 def fit(output: str, force: bool, quiet: bool, **given: Any) -> None:
     """Measure how well the sets can be told apart, find the motifs behind it, and save a model.
 
@@ -31,9 +40,10 @@ def fit(output: str, force: bool, quiet: bool, **given: Any) -> None:
     def work(progress: "Progress") -> "FitResult":
         from seqtell.workflows.fit import fit
 
+        recipe = recipe_options.chosen_recipe(given)
         known = options.known_motifs(given["known"])
         return fit(
-            options.load_inputs(given, progress), strand=given["strand"], folds=given["folds"], known=known,
+            options.load_inputs(given, progress), recipe=recipe, strand=given["strand"], folds=given["folds"], known=known,
             random_state=given["seed"], n_jobs=given["threads"], progress=progress,
         )  # fmt: skip
 
@@ -56,7 +66,7 @@ def run_fit(work: "Callable[[Progress], FitResult]", folder: Path, *, force: boo
         quiet,
         result.notes,
         wording.fit_answer(result),
-        wording.motif_answer(result.findings),
+        *([wording.motif_answer(result.findings)] if wording.seeks_motifs(result) else []),
         *([wording.against_shuffles(result)] if result.dataset.shuffled else []),
         f"Report: {folder / 'report.html'}",
         f"Model:  {folder / 'model.seqtell'}",

@@ -5,14 +5,20 @@ import click
 from seqtell.cli import options
 from seqtell.cli.console import showing_progress, tell
 
+window = click.option("--window", metavar="UP:DOWN", help="Around regions or genes. Genes: 500:100. Summits: 100:100.")
+
 
 @click.command(short_help="List every site of some motifs, as BED.")
 @click.argument("source", metavar="MOTIFS")
 @click.argument("path", metavar="INPUT")
 @options.together(options.file, options.sites)
-@click.option("--background", metavar="FILE|GC|A,C,G,T", help="Letter frequencies: of a file's sequences, a GC share, or listed. Default: even.")
+@click.option(
+    "--background",
+    metavar="FILE|GC|A,C,G,T",
+    help="Letter frequencies: of a file's sequences, a GC share, or listed. Default: even.",
+)
 @click.option("--counts", is_flag=True, help="Write a table of sites in each sequence instead.")
-@options.together(options.strand, options.sequences, options.running)
+@options.together(options.strand, options.sequences, options.genome, window, options.running)
 def match(source: str, path: str, output: str | None, counts: bool, force: bool, quiet: bool, **given: Any) -> None:
     """Write each site as BED6, then its p-value and the matched text. A whole genome streams through.
 

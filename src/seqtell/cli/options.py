@@ -34,13 +34,21 @@ strand = click.option(
     "--strand", type=choice("auto", "both", "given"), default="auto",
     help="auto: DNA motifs match on both strands, RNA and protein on the given one.",
 )  # fmt: skip
-seed = click.option("--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", default=0, help="Random seed; 0 by default.")
+seed = click.option(
+    "--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", default=0, help="Random seed; 0 by default."
+)
 anchor = click.option("--anchor", metavar="N|start|center|end", help="Where sequences line up; N counts from 0.")
-known = click.option("--known", metavar="MOTIFS", help="Name motifs by this file or jaspar:TAXON, not by all of JASPAR.")
-covariate = click.option("--covariate", "covariates", metavar="COLUMN", multiple=True, help="A numeric column to learn from too.")
+known = click.option(
+    "--known", metavar="MOTIFS", help="Name motifs by this file or jaspar:TAXON, not by all of JASPAR."
+)
+covariate = click.option(
+    "--covariate", "covariates", metavar="COLUMN", multiple=True, help="A numeric column to learn from too."
+)
 folds = together(
-    click.option("--folds", type=click.IntRange(2, 100), metavar="N", help="Default: 5, or one hold-out for a large set."),
-    click.option("--groups", metavar="FILE", help="A table of id and group; a group is never split between folds."),
+    click.option(
+        "--folds", type=click.IntRange(2, 100), metavar="N", help="Default: 5, or one hold-out for a large set."
+    ),
+    click.option("--groups", metavar="FILE", help="A table of id and group, or `chromosome`; a group shares a fold."),
 )
 sites = together(
     click.option(
@@ -54,13 +62,41 @@ sequences = together(
     click.option("--sequence-column", metavar="COLUMN", help="Of a table: its title, or number from 1."),
     click.option("--id-column", metavar="COLUMN", help="Of a table."),
 )
+genome = together(
+    click.option("--genome", metavar="FASTA", help="For BED, narrowPeak, gene lists and tables of them."),
+    click.option("--annotation", metavar="GTF", help="GTF or GFF3, to find genes' start sites."),
+)
+target = click.option("--class", "target", metavar="CLASS", help="Default: the positive class.")
 labelled = together(
     sequences,
+    genome,
     click.option("--label-column", metavar="COLUMN", help="Of a table."),
     click.option("--task", type=choice("classification", "regression"), help="Default: told from the labels."),
     click.option("--positive", metavar="CLASS", help="Default: the first file; or 1, true, yes, else the rarer label."),
-    click.option("--window", metavar="UP:DOWN", help="Cut UP letters, the anchor and DOWN letters."),
+    click.option(
+        "--window",
+        metavar="UP:DOWN",
+        help="Cut UP letters, the anchor and DOWN letters. Genes: 500:100. Summits: 100:100.",
+    ),
     anchor,
+    click.option(
+        "--negatives",
+        type=choice("matched", "distant", "shuffled"),
+        help="For one class. Default: matched with a genome, else shuffled.",
+    ),
+    click.option("--exclude", metavar="BED", multiple=True, help="Regions that negatives must not overlap."),
+    click.option("--top", type=click.IntRange(1), metavar="N", help="Make two classes of N from a column of values."),
+    click.option(
+        "--compare",
+        type=choice("top-bottom", "top-unchanged", "bottom-unchanged"),
+        help="Which two; top-bottom by default.",
+    ),
+    click.option(
+        "--min-distance",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Between the centres of the regions that --top takes.",
+    ),
 )
 running = together(
     click.option("--threads", type=click.IntRange(1, 1024), metavar="N", help="Default: all cores that may be used."),
@@ -81,7 +117,11 @@ def load_inputs(given: dict[str, Any], progress: "Progress") -> "Dataset":
 
     progress("Reading and grouping sequences")
     return load_dataset(
-        given["inputs"], input_options(given), test=given.get("test", ()), random_state=given["seed"], n_jobs=given["threads"]
+        given["inputs"],
+        input_options(given),
+        test=given.get("test", ()),
+        random_state=given["seed"],
+        n_jobs=given["threads"],
     )
 
 

@@ -9,8 +9,10 @@ from seqtell.cli.console import showing_progress, tell
 @click.command(short_help="Apply a model to new sequences.")
 @click.argument("model_file", metavar="MODEL")
 @click.argument("source", metavar="INPUT")
-@options.together(options.file, options.sequences, options.anchor, options.running)
-def predict(model_file: str, source: str, output: str | None, threads: int | None, force: bool, quiet: bool, **given: Any) -> None:
+@options.together(options.file, options.sequences, options.genome, options.anchor, options.running)
+def predict(
+    model_file: str, source: str, output: str | None, threads: int | None, force: bool, quiet: bool, **given: Any
+) -> None:
     """Write each sequence's id, prediction and class probabilities as TSV.
 
     Input of any size streams through. With --anchor, longer sequences are cut around it to what the model

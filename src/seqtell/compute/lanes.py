@@ -140,6 +140,11 @@ def less_bits(_: Any, left: Any, right: Any) -> Any:
 
 
 @intrinsic
+def count_bits(_: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, signature, values: builder.ctpop(values[0])
+
+
+@intrinsic
 def lowest_bit(_: Any, bits: Any) -> Any:
     """The index of the lowest set bit."""
 

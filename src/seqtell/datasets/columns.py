@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from seqtell.datasets.notes import Notes
 from seqtell.datasets.options import InputOptions
@@ -11,7 +11,21 @@ from seqtell.formats.tables import Table, is_number, plain_title
 from seqtell.phrases import some_of
 
 _SEQUENCE_TITLES = ("sequence", "sequences", "seq", "seqs", "dnasequence", "rnasequence", "proteinsequence")
-_LABEL_TITLES = ("label", "labels", "class", "classes", "target", "y", "value", "outcome", "response")
+_LABEL_TITLES = (
+    "label",
+    "labels",
+    "class",
+    "classes",
+    "target",
+    "y",
+    "value",
+    "outcome",
+    "response",
+    "log2foldchange",
+    "logfc",
+    "log2fc",
+    "avglog2fc",
+)
 ID_TITLES = ("id", "ids", "name", "identifier", "accession", "seqid", "sequenceid", "geneid", "gene", "entry")
 _SURE_SEQUENCE = re.compile(r"[ACGTUNacgtun]{6,}|[A-Za-z*.-]{25,}")
 _PEPTIDE = re.compile(r"[A-Z]{5,}\*?")
@@ -20,35 +34,24 @@ _LETTERS = re.compile(r"[A-Za-z*. -]+")
 
 @dataclass(frozen=True)
 class Columns:
-    sequence: int
-    id: int | None
     label: int | None
     covariates: dict[str, int]
+    sequence: int = 0
+    id: int | None = None
+
+
+def has_sequences(table: Table) -> bool:
+    titles = {plain_title(cell) for row in table.sample[:20] for cell in row.cells}
+    return not titles.isdisjoint(_SEQUENCE_TITLES) or all(_has(_SURE_SEQUENCE, row.cells) for row in table.sample[-3:])
 
 
 def choose_columns(table: Table, options: InputOptions, notes: Notes, *, labelled: bool) -> Columns:
-    """Without `labelled`, no label is looked for. A table with no column left for one is one class."""
-    told = [options.sequence_column, options.label_column, options.id_column, *options.covariates]
+    told = [options.sequence_column, options.id_column, options.label_column, *options.covariates]
     titles = [*_SEQUENCE_TITLES, *(title for title in told if title and not title.isdecimal())]
     pattern = _SURE_SEQUENCE if any(_has(_SURE_SEQUENCE, row.cells) for row in table.sample) else _PEPTIDE
     above = table.find_header(titles, lambda cells: _has(pattern, cells))
     notes.count(table.name, "skipped {} above the table", "line", len(above))
-
-    covariates = {title: table.column(title) for title in options.covariates}
-    sequence, label, id_column = (None if title is None else table.column(title) for title in told[:3])
-    taken = {sequence, label, id_column, *covariates.values()}
-    free = [column for column in range(table.width) if column not in taken and table.sampled(column)]
-
-    def take(option: str, *rules: Callable[[int], bool]) -> int | None:
-        """The one free column that the first rule to match anything picks."""
-        found = next(filter(None, (list(filter(rule, free)) for rule in rules)), [])
-        if len(found) > 1 and option != "id":
-            choices = some_of([table.titles[column] for column in found], 8)
-            raise DataError(f"{table.name}: the {option} may be in {choices}; choose with --{option}-column")
-        return free.pop(free.index(found[0])) if found else None
-
-    def titled(names: Collection[str]) -> Callable[[int], bool]:
-        return lambda column: plain_title(table.titles[column]) in names
+    sequence, id_column, *others = (None if title is None else table.column(title) for title in told)
 
     def holds(kind: re.Pattern[str]) -> Callable[[int], bool]:
         def test(column: int) -> bool:
@@ -59,20 +62,45 @@ def choose_columns(table: Table, options: InputOptions, notes: Notes, *, labelle
         return test
 
     if sequence is None:
-        sequence = take("sequence", titled(_SEQUENCE_TITLES), holds(_SURE_SEQUENCE), holds(_PEPTIDE), holds(_LETTERS))
+        rules = _titled(table, _SEQUENCE_TITLES), holds(_SURE_SEQUENCE), holds(_PEPTIDE), holds(_LETTERS)
+        sequence = _pick(table, "sequence", {id_column, *others}, *rules)
     if sequence is None:
         raise DataError(
             f'{table.name} is neither FASTA (no line starts with ">") nor a table with a column of sequences '
-            f"(it has {some_of(table.titles, 8)}); check the file, or name the column with --sequence-column"
+            f"(it has {some_of(table.titles, 8)}); name one with --sequence-column, or for genes give --genome and --annotation"
         )
-    if label is None and labelled:
-        label = take("label", titled(_LABEL_TITLES))
     if id_column is None:
-        id_column = take("id", *(titled([title]) for title in ID_TITLES), lambda at: _names_rows(table.sampled(at)))
-    if label is None and labelled:
-        free[:] = [column for column in free if not _counts_rows(table.sampled(column))]
-        label = take("label", lambda _: True)
-    return Columns(sequence, id_column, label if labelled else None, covariates)
+        labels = filter(_titled(table, _LABEL_TITLES), range(table.width))
+        by_title = (_titled(table, [title]) for title in ID_TITLES)
+        id_column = _pick(
+            table, "id", {sequence, *others, *labels}, *by_title, lambda at: _names_rows(table.sampled(at))
+        )
+    return replace(
+        choose_label(table, options, {sequence, id_column}, labelled=labelled), sequence=sequence, id=id_column
+    )
+
+
+def choose_label(table: Table, options: InputOptions, taken: set[int | None], *, labelled: bool) -> Columns:
+    """Without `labelled`, no label is looked for. A table with no column left for one is one class."""
+    covariates = {title: table.column(title) for title in options.covariates}
+    if not labelled or options.label_column is not None:
+        return Columns(table.column(options.label_column) if labelled and options.label_column else None, covariates)
+    rules = _titled(table, _LABEL_TITLES), lambda at: not _counts_rows(table.sampled(at))
+    return Columns(_pick(table, "label", taken | set(covariates.values()), *rules), covariates)
+
+
+def _pick(table: Table, option: str, taken: set[int | None], *rules: Callable[[int], bool]) -> int | None:
+    """The one free column that the first rule to match anything picks."""
+    free = [column for column in range(table.width) if column not in taken and table.sampled(column)]
+    found: list[int] = next(filter(None, (list(filter(rule, free)) for rule in rules)), [])
+    if len(found) > 1 and option != "id":
+        choices = some_of([table.titles[column] for column in found], 8)
+        raise DataError(f"{table.name}: the {option} may be in {choices}; choose with --{option}-column")
+    return found[0] if found else None
+
+
+def _titled(table: Table, titles: Collection[str]) -> Callable[[int], bool]:
+    return lambda column: plain_title(table.titles[column]) in titles
 
 
 def _has(pattern: re.Pattern[str], cells: list[str]) -> bool:

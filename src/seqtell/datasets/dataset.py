@@ -1,6 +1,6 @@
 """Labelled sequences, ready to learn from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from seqtell.compute import Array
 from seqtell.sequences import Grouping, SequenceSet, Window
@@ -29,8 +29,22 @@ class Dataset:
     notes: tuple[str, ...] = ()
     window: Window | None = None
     anchor: Anchor | None = None  # Where positions in the cut sequences are counted from.
-    shuffled: bool = False  # Whether the negatives are shuffles of the positives.
+    negatives: str = "given"  # Or how they were made: "shuffled", "matched", "promoters" or "distant".
     test: HeldOutSet | None = None
+    left_out: tuple[tuple[str, str, str], ...] = ()  # File, name and reason of each gene that was.
+
+    @property
+    def shuffled(self) -> bool:
+        return self.negatives == "shuffled"
+
+    def subset(self, rows: Array, *notes: str) -> "Dataset":
+        return replace(
+            self,
+            sequences=self.sequences[rows],
+            targets=self.targets[rows],
+            grouping=self.grouping.subset(rows),
+            notes=(*self.notes, *notes),
+        )
 
     @property
     def labels(self) -> Array | None:

@@ -9,11 +9,26 @@ from seqtell.errors import DataError
 from seqtell.formats.tables import as_table, is_missing, open_table_or_text, plain_title
 from seqtell.formats.text import FilePath
 from seqtell.phrases import quoted, some_of
+from seqtell.sequences import SequenceSet
+from seqtell.sequences.places import Places, short_name
 
 
-def read_groups(path: FilePath, ids: Array, notes: Notes) -> Array:
+def given_groups(source: FilePath | None, sequences: SequenceSet, notes: Notes) -> Array | None:
+    """From a table, or by `chromosome`."""
+    if source is None:
+        return None
+    if source != "chromosome":
+        return _read_groups(source, [sequences.name(row) for row in range(len(sequences))], notes)
+    if not (places := Places.of(sequences)).on_genome.all():
+        raise DataError(
+            "groups by chromosome need coordinates; give BED, genes, or FASTA with ids such as chr1:100-200"
+        )
+    return places.contigs.astype(str)
+
+
+def _read_groups(path: FilePath, ids: list[str], notes: Notes) -> Array:
     """A group number for each id, from a table of id and group. Ids that it lacks stand alone."""
-    known = set(ids)
+    known = {*ids, *map(short_name, ids)}
     group_of: dict[str, str] = {}
     with open_table_or_text(path) as opened:
         table = as_table(opened)
@@ -29,6 +44,7 @@ def read_groups(path: FilePath, ids: Array, notes: Notes) -> Array:
             name, group = cells[id_column], cells[group_column]
             if not is_missing(group) and group_of.setdefault(name, group.casefold()) != group.casefold():
                 raise DataError(f"{table.name} line {line}: {quoted(name)} is in a second group; keep one")
+    ids = [name if name in group_of else short_name(name) for name in ids]
     missing = [name for name in ids if name not in group_of]
     if len(missing) == len(ids):
         raise DataError(

@@ -1,7 +1,7 @@
 """Several inputs joined into sequences with a target each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import fspath
 from pathlib import Path
 
@@ -11,13 +11,13 @@ from seqtell.compute import Array
 from seqtell.datasets.labels import are_values, label_key, unify_spellings
 from seqtell.datasets.notes import Notes
 from seqtell.datasets.options import InputOptions
-from seqtell.datasets.records import read_batches
+from seqtell.datasets.records import Batch, read_batches
 from seqtell.errors import DataError, UsageError
 from seqtell.formats.tables import is_missing, parse_numbers
 from seqtell.formats.text import FilePath, display_name
 from seqtell.limits import MAX_DATASET_LETTERS
 from seqtell.phrases import quoted
-from seqtell.sequences import Alphabet, SequenceSet, as_sequence_set
+from seqtell.sequences import Alphabet, SequenceSet, Window, as_sequence_set
 
 _COMPRESSION_SUFFIXES = (".gz", ".bgz", ".bz2", ".xz", ".zst")
 
@@ -47,6 +47,8 @@ class Labelled:
     sequences: SequenceSet
     targets: Array  # Text for classes, floats for values.
     from_table: bool  # Whether a column gave the targets.
+    window: Window | None = None  # That regions were cut to.
+    are_genes: bool = False
 
     @property
     def has_classes(self) -> bool:
@@ -59,32 +61,37 @@ def read_inputs(
     inputs = [Input.parse(item) for item in given]
     if sum(fspath(item.path) == "-" for item in inputs) > 1:
         raise UsageError("standard input (-) can be read only once")
-    parts: list[tuple[Input, SequenceSet, Array, Array | None]] = []
+    parts: list[tuple[Input, Batch]] = []
     for item in inputs:
-        letters = sum(len(part[1].codes) for part in parts)
-        parts.append((item, *_read_input(item, options, notes, expected, MAX_DATASET_LETTERS - letters)))
-        expected = expected or parts[0][1].alphabet
-    whole_files = [item for item, _, _, lines in parts if lines is None]
+        room = MAX_DATASET_LETTERS - sum(len(batch.sequences.codes) for _, batch in parts)
+        parts.append((item, batch := _read_input(item, options, notes, expected, room)))
+        expected = expected or batch.sequences.alphabet
+        if batch.window is not None and options.window is None and item is inputs[0]:
+            options = replace(options, window=str(batch.window))  # Its default holds for the other classes too.
+    first = parts[0][1]
+    whole_files = [item for item, batch in parts if batch.labels is None]
     _check_class_names(whole_files)
-    sequences = SequenceSet.concatenate([part[1] for part in parts])
-    sequences = as_sequence_set(sequences, expected)  # DNA and RNA files may be mixed.
-    labels = np.concatenate([part[2] for part in parts])
-    if whole_files and options.task == "regression":
-        raise DataError(f"{display_name(whole_files[0].path)} has no column of values to regress on; give a table")
-    if whole_files or not are_values(labels, options.task):
-        return Labelled(sequences, unify_spellings(labels, notes), from_table=not whole_files)
+    sequences = as_sequence_set(SequenceSet.concatenate([batch.sequences for _, batch in parts]), expected)
+    labels = np.concatenate(
+        [np.full(len(b.sequences), item.class_name, object) if b.labels is None else b.labels for item, b in parts]
+    )
+    task = "regression" if options.top else options.task
+    if whole_files and task == "regression":
+        raise DataError(
+            f"{display_name(whole_files[0].path)} has no column of values; give a table, or name one with --label-column"
+        )
+    if whole_files or not are_values(labels, task):
+        return Labelled(sequences, unify_spellings(labels, notes), not whole_files, first.window, first.are_genes)
     values = [
-        parse_numbers(cells.tolist(), lines.tolist(), display_name(item.path))
-        for item, _, cells, lines in parts
-        if lines is not None
+        parse_numbers(batch.labels.tolist(), batch.lines.tolist(), display_name(item.path))
+        for item, batch in parts
+        if batch.labels is not None and batch.lines is not None
     ]
-    return Labelled(sequences, np.concatenate(values), from_table=True)
+    return Labelled(sequences, np.concatenate(values), True, first.window, first.are_genes)
 
 
-def _read_input(
-    item: Input, options: InputOptions, notes: Notes, expected: Alphabet | None, room: int
-) -> tuple[SequenceSet, Array, Array | None]:
-    """Sequences and their labels, with the line of each if a column gave the labels."""
+def _read_input(item: Input, options: InputOptions, notes: Notes, expected: Alphabet | None, room: int) -> Batch:
+    """The whole file as one batch, less any rows without a label."""
     name, batches = display_name(item.path), []
     for batch in read_batches(item.path, options, notes, expected, labelled=not item.is_named):
         batches.append(batch)
@@ -92,14 +99,14 @@ def _read_input(
             raise DataError(f"{name} takes the input past the limit of {MAX_DATASET_LETTERS:,} letters; give a sample")
     sequences = SequenceSet.concatenate([batch.sequences for batch in batches])
     if batches[0].labels is None:
-        return sequences, np.full(len(sequences), item.class_name, object), None
+        return replace(batches[0], sequences=sequences)
     labels = np.concatenate([batch.labels for batch in batches if batch.labels is not None])
     lines = np.concatenate([batch.lines for batch in batches if batch.lines is not None])
     kept = np.array([not is_missing(label) for label in labels])
     if not kept.any():
         raise DataError(f"{name} has no labels in its label column; check --label-column")
     notes.count(name, "left out {} without a label", "row", [sequences.name(row) for row in np.flatnonzero(~kept)])
-    return sequences[kept], labels[kept], lines[kept]
+    return replace(batches[0], sequences=sequences[kept], labels=labels[kept], lines=lines[kept])
 
 
 def _check_class_names(inputs: list[Input]) -> None:

@@ -7,8 +7,10 @@ from os import PathLike
 import numpy as np
 
 from seqtell.compute import Array
+from seqtell.datasets.background import genomic_background
 from seqtell.datasets.dataset import BACKGROUND, Dataset, HeldOutSet
-from seqtell.datasets.given_groups import read_groups
+from seqtell.datasets.extremes import top_and_other
+from seqtell.datasets.given_groups import given_groups
 from seqtell.datasets.inputs import Input, Labelled, read_inputs
 from seqtell.datasets.labels import label_key, match_classes, order_classes
 from seqtell.datasets.notes import Notes
@@ -31,49 +33,65 @@ def load_dataset(
 ) -> Dataset:
     """Read files as the command line does: each `FILE` or `NAME=FILE` is a class, or a labelled table.
 
-    One class alone gets shuffled negatives. Similar sequences are grouped before any window is cut.
+    One class alone gets negatives: from the genome if there is one, else shuffles. Similar sequences are
+    grouped before any window is cut from them.
     """
     inputs = [inputs] if isinstance(inputs, str | PathLike) else inputs
     if not inputs:
         raise UsageError("give at least one input")
-    options, notes = options or InputOptions(), Notes()
-    window = None if options.window is None else Window.parse(options.window, options.anchor)
+    options, notes, rng = options or InputOptions(), Notes(), np.random.default_rng(random_state)
     read = read_inputs(inputs, options, notes)
-    classes = order_classes(read.targets, options.positive, from_table=read.from_table) if read.has_classes else ()
-    if not classes and np.ptp(read.targets) == 0:
-        raise DataError(f"every sequence has the value {read.targets[0]:g}; check --label-column")
-    shuffled = len(classes) == 1
-    if shuffled:
-        classes = (classes[0], "shuffled" if label_key(classes[0]) == BACKGROUND else BACKGROUND)
-        if options.covariates:
-            raise UsageError("shuffled negatives have no covariates; give a second class, or drop --covariate")
-    assert read.sequences.ids is not None
-    given = None if options.groups is None else read_groups(options.groups, read.sequences.ids, notes)
-    grouping = group_sequences(read.sequences, given=given, n_jobs=n_jobs)
-    rng = np.random.default_rng(random_state)
+    window = read.window or (None if options.window is None else Window.parse(options.window, options.anchor))
+    options = replace(options, window=window and str(window))
+    read = top_and_other(read, options, notes) if options.top else read
+    classes, negatives = _classes(read, options)
+    tested = _read_test(test, read, classes, negatives != "given", options, notes) if test else None
+    needs_negatives = tested is not None and read.has_classes and len(set(tested.targets)) == 1
 
-    def finish(part: Labelled, groups: Grouping, add_shuffles: bool) -> tuple[SequenceSet, Array, Grouping]:
-        sequences, targets = part.sequences, part.targets
+    def with_background(part: Labelled, others: Labelled | None) -> Labelled:
+        nonlocal negatives
+        background = genomic_background(
+            part.sequences, options, notes, window=window, are_genes=part.are_genes,
+            others=[] if others is None else [others.sequences], seed=int(rng.integers(2**32)),
+        )  # fmt: skip
+        negatives, sizes = background.kind, (len(part.sequences), len(background.sequences))
+        return replace(
+            part,
+            sequences=SequenceSet.concatenate([part.sequences, background.sequences]),
+            targets=np.repeat(classes, sizes),
+        )
+
+    if negatives not in ("given", "shuffled"):
+        read = with_background(read, tested)
+        tested = with_background(tested, read) if tested is not None and needs_negatives else tested
+
+    def finish(part: Labelled, given: Array | None, add_shuffles: bool) -> tuple[SequenceSet, Array, Grouping]:
+        sequences, targets, grouping = (
+            part.sequences,
+            part.targets,
+            group_sequences(part.sequences, given=given, n_jobs=n_jobs),
+        )
         if window is not None:
-            note_filled(window, sequences, notes)
-            sequences = window.cut(sequences)
+            own = window if options.anchor is None else replace(window, anchor=options.anchor)
+            note_filled(own, sequences, notes)
+            sequences = own.cut(sequences)
         if add_shuffles:
-            sequences, groups = _with_shuffles(sequences, groups, int(rng.integers(2**32)))
+            sequences, grouping = _with_shuffles(sequences, grouping, int(rng.integers(2**32)))
             targets = np.repeat(classes, len(targets))
-        return replace(UniqueIds("", notes)(sequences), families=groups.families), targets, groups
+        return replace(UniqueIds("", notes)(sequences), families=grouping.families), targets, grouping
 
-    sequences, targets, grouping = finish(read, grouping, shuffled)
+    shuffled = negatives == "shuffled"
+    sequences, targets, grouping = finish(read, given_groups(options.groups, read.sequences, notes), shuffled)
     real = slice(len(read.sequences))
     note_oddities(sequences[real], targets[real], () if shuffled else classes, notes)
     held_out = None
-    if test:
-        tested = _read_test(test, read, classes, shuffled, options, notes)
-        shuffled = shuffled and len(set(tested.targets)) == 1
-        resembles = _resembles(tested.sequences, read.sequences, n_jobs)
-        test_sequences, test_targets, test_grouping = finish(
-            tested, group_sequences(tested.sequences, n_jobs=n_jobs), shuffled
-        )
-        held_out = HeldOutSet(test_sequences, test_targets, test_grouping.groups, np.tile(resembles, 1 + shuffled))
+    if tested is not None:
+        resembles = np.tile(_resembles(tested.sequences, read.sequences, n_jobs), 1 + (shuffled and needs_negatives))
+        test_sequences, test_targets, test_grouping = finish(tested, None, shuffled and needs_negatives)
+        held_out = HeldOutSet(test_sequences, test_targets, test_grouping.groups, resembles)
+        if shuffled and not needs_negatives:
+            notes.say("The training negatives were shuffles of the positives; the test negatives are the given ones.")
+            negatives = "given"
     return Dataset(
         sequences=sequences,
         targets=targets,
@@ -83,9 +101,25 @@ def load_dataset(
         notes=tuple(notes),
         window=window,
         anchor=options.anchor if window is None else window.up,
-        shuffled=shuffled,
+        negatives=negatives,
         test=held_out,
+        left_out=tuple(notes.left_out),
     )
+
+
+def _classes(read: Labelled, options: InputOptions) -> tuple[tuple[str, ...], str]:
+    """The classes, with one for negatives if they are to be made, and how."""
+    classes = order_classes(read.targets, options.positive, from_table=read.from_table) if read.has_classes else ()
+    if not classes and np.ptp(read.targets) == 0:
+        raise DataError(f"every sequence has the value {read.targets[0]:g}; check --label-column")
+    if len(classes) != 1:
+        if options.negatives or options.exclude:
+            raise UsageError("--negatives and --exclude are for one class alone, which has its negatives made")
+        return classes, "given"
+    if options.covariates:
+        raise UsageError("negatives that are made have no covariates; give a second class, or drop --covariate")
+    name = "other" if label_key(classes[0]) == BACKGROUND else BACKGROUND
+    return (classes[0], name), options.negatives or ("matched" if options.genome else "shuffled")
 
 
 def _with_shuffles(sequences: SequenceSet, grouping: Grouping, seed: int) -> tuple[SequenceSet, Grouping]:
@@ -100,7 +134,7 @@ def _read_test(
     inputs: Sequence[FilePath],
     training: Labelled,
     classes: tuple[str, ...],
-    shuffled: bool,
+    makes_negatives: bool,
     options: InputOptions,
     notes: Notes,
 ) -> Labelled:
@@ -108,8 +142,9 @@ def _read_test(
     read = read_inputs(inputs, options, notes, training.sequences.alphabet)
     if not classes:
         return read
+    read = top_and_other(read, options, notes) if options.top else read
     given = list(dict.fromkeys(read.targets.tolist()))
-    if shuffled and len(given) == 1:
+    if makes_negatives and len(given) == 1:
         if label_key(given[0]) == label_key(classes[1]):
             raise DataError(f"the test input has no sequences of the class {quoted(classes[0])}; add them")
         classes = classes[:1]

@@ -24,6 +24,7 @@ class Notes:
 
     def __init__(self) -> None:
         self._entries: dict[tuple[str, str], _Tally | None] = {}
+        self.left_out: list[tuple[str, str, str]] = []  # File, name and reason, where users want them all.
 
     def say(self, sentence: str) -> None:
         self._entries["", sentence] = None

@@ -29,7 +29,7 @@ def note_oddities(sequences: SequenceSet, targets: Array, classes: tuple[str, ..
     if not classes:
         return
     if differing := _differing_classes(np.log(sequences.lengths), targets, classes, least=0.05):
-        (a, b), (a_length, b_length) = differing, (np.mean(sequences.lengths[targets == name]) for name in differing)
+        (a, b), (a_length, b_length) = (differing, (np.mean(sequences.lengths[targets == name]) for name in differing))
         notes.say(f"Lengths differ: {quoted(a)} averages {a_length:,.0f} letters and {quoted(b)} {b_length:,.0f}.")
     if alphabet.is_nucleic:
         counts = sequences.letter_counts()
@@ -40,17 +40,19 @@ def note_oddities(sequences: SequenceSet, targets: Array, classes: tuple[str, ..
 
 
 def note_filled(window: Window, sequences: SequenceSet, notes: Notes) -> None:
-    notes.count("", "Filled the window with unknown letters where it ran off {}", "sequence", window.count_filled(sequences))
+    notes.count(
+        "", "Filled the window with unknown letters where it ran off {}", "sequence", window.count_filled(sequences)
+    )
 
 
 def note_missing_covariates(sequences: SequenceSet, notes: Notes) -> None:
     for name, values in sequences.covariates.items():
-        notes.count(f"Covariate {quoted(name)}", "took {} as the training mean", "missing value", int(np.isnan(values).sum()))
+        notes.count(
+            f"Covariate {quoted(name)}", "took {} as the training mean", "missing value", int(np.isnan(values).sum())
+        )
 
 
-def _differing_classes(
-    values: Array, labels: Array, classes: tuple[str, ...], least: float
-) -> tuple[str, str] | None:
+def _differing_classes(values: Array, labels: Array, classes: tuple[str, ...], least: float) -> tuple[str, str] | None:
     """The classes with the highest and lowest mean, if they differ by `least` and beyond chance."""
     members = {name: values[labels == name] for name in classes}
     low, *_, high = sorted(classes, key=lambda name: members[name].mean())

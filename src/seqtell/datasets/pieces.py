@@ -30,7 +30,7 @@ def stream_pieces(
     for batch in read_batches(path, options, notes, expected, whole=False):
         sequences = batch.sequences
         if held is not None and batch.continues:
-            held, sequences = held.with_codes(np.concatenate([held.codes, sequences[:1].codes])), sequences[1:]
+            held, sequences = (held.with_codes(np.concatenate([held.codes, sequences[:1].codes])), sequences[1:])
         if len(sequences):
             sequences = unique(sequences)
             if len(ready := SequenceSet.concatenate([*([] if held is None else [held]), sequences[:-1]])):

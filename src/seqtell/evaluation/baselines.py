@@ -13,7 +13,9 @@ from seqtell.sequences import SequenceSet
 _MOST_ROWS = 20_000
 
 
-def predict_baselines(training: SequenceSet, truth: Array, held_out: SequenceSet, seed: int | None) -> dict[str, Predictions]:
+def predict_baselines(
+    training: SequenceSet, truth: Array, held_out: SequenceSet, seed: int | None
+) -> dict[str, Predictions]:
     """`truth` is the training rows' class numbers or values."""
     rows = np.random.default_rng(seed).permutation(len(truth))
     if truth.dtype.kind == "f":
@@ -28,7 +30,9 @@ def predict_baselines(training: SequenceSet, truth: Array, held_out: SequenceSet
         # Ramps between quantiles let a class be the middling lengths, not only the long or the short.
         ramps = np.clip(_log_lengths(sequences)[:, None], knots, np.append(knots[1:], knots[-1]))
         blocks = {"composition": composition(sequences).astype(float), "length": ramps}
-        return blocks | ({"covariates": np.column_stack(list(sequences.covariates.values()))} if training.covariates else {})
+        return blocks | (
+            {"covariates": np.column_stack(list(sequences.covariates.values()))} if training.covariates else {}
+        )
 
     new = columns(held_out)
     return {name: _predict(known, truth, new[name]) for name, known in columns(training).items()}

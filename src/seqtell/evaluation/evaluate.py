@@ -82,7 +82,9 @@ def evaluate(
     """
     sequences = as_sequence_set(X, getattr(estimator, "alphabet", None))
     targets = as_targets(y, len(sequences))
-    classes, truth = np.unique(targets, return_inverse=True) if is_classifier(estimator) else (np.empty(0), targets.astype(float))
+    classes, truth = (
+        np.unique(targets, return_inverse=True) if is_classifier(estimator) else (np.empty(0), targets.astype(float))
+    )
     if positive is not None and positive not in classes.tolist():
         raise UsageError(f"positive must be one of the classes ({some_of(classes)}), not {quoted(positive)}")
     sequences, numbered = with_groups(sequences, groups, n_jobs)
@@ -91,11 +93,11 @@ def evaluate(
     if test is None:
         all_folds, held = plan_folds(numbered, targets if len(classes) else None, folds, random_state)
         rows = np.flatnonzero(all_folds < held)
-        scored, own_truth, own_groups, own_folds = sequences[rows], truth[rows], numbered[rows], all_folds[rows]
+        scored, own_truth, own_groups, own_folds = (sequences[rows], truth[rows], numbered[rows], all_folds[rows])
         trainings = [everything[all_folds != fold] for fold in range(held)] + [everything] * refit
     else:
-        held, scored, own_groups, own_folds = 1, test.sequences, test.groups, np.zeros(len(test.groups), np.int64)
-        own_truth, trainings = np.searchsorted(classes, test.targets) if len(classes) else test.targets, [everything]
+        held, scored, own_groups, own_folds = (1, test.sequences, test.groups, np.zeros(len(test.groups), np.int64))
+        own_truth, trainings = (np.searchsorted(classes, test.targets) if len(classes) else test.targets, [everything])
     at_once, threads = share_threads(len(trainings), n_jobs)
 
     def given(chosen: Array) -> Any:
@@ -107,13 +109,19 @@ def evaluate(
         model, chosen = clone(estimator), trainings[fold]
         if isinstance(model, SequenceModel):
             model.n_jobs = threads
-        model.fit(given(chosen), targets[chosen], **({"groups": numbered[chosen]} if has_fit_parameter(model, "groups") else {}))
+        model.fit(
+            given(chosen),
+            targets[chosen],
+            **({"groups": numbered[chosen]} if has_fit_parameter(model, "groups") else {}),
+        )
         if fold == held:
             return model, {}
         own = scored[own_folds == fold]
         predictions = _predict(model, given(rows[own_folds == fold]) if test is None else own)
         cut = model.model_.prepare if isinstance(model, SequenceModel) else lambda part: part
-        return model, {"model": predictions} | predict_baselines(cut(sequences[chosen]), truth[chosen], cut(own), random_state)
+        return model, {"model": predictions} | predict_baselines(
+            cut(sequences[chosen]), truth[chosen], cut(own), random_state
+        )
 
     results = []
     with single_threaded_blas():
@@ -131,7 +139,9 @@ def evaluate(
             novel = np.flatnonzero(~test.resembles_training)
             if len(np.unique(own_truth[novel])) >= max(2, len(classes)):
                 own = {"model": pooled["model"][novel]}
-                without_similar = score_predictions(own, own_truth[novel], own_groups[novel], positive=at, seed=random_state)["model"]
+                without_similar = score_predictions(
+                    own, own_truth[novel], own_groups[novel], positive=at, seed=random_state
+                )["model"]
 
     own_scores = scores.pop("model")
     rivals = {"chance": 0.5 if len(classes) else 0.0} | {name: baseline.draws for name, baseline in scores.items()}

@@ -27,7 +27,9 @@ class Estimate:
         """`draws[0]` is the figure itself, and the rest its resamples."""
         value, resampled = float(draws[0]), draws[1:][np.isfinite(draws[1:])]
         low, high = np.percentile(resampled, [2.5, 97.5]) if len(resampled) else (value, value)
-        return cls(value, value - widening * max(0.0, value - float(low)), value + widening * max(0.0, float(high) - value))
+        return cls(
+            value, value - widening * max(0.0, value - float(low)), value + widening * max(0.0, float(high) - value)
+        )
 
     def __str__(self) -> str:
         return f"{self.value:.3f} ({self.low:.3f} to {self.high:.3f})"
@@ -91,7 +93,9 @@ def _resamples(groups: Array, seed: int | None) -> Iterator[Array]:
         left -= count
 
 
-def point_metrics(predictions: Predictions, truth: Array, groups: Array, counts: Array, positive: int) -> dict[str, Array]:
+def point_metrics(
+    predictions: Predictions, truth: Array, groups: Array, counts: Array, positive: int
+) -> dict[str, Array]:
     """Each metric as (draws,), and those of each class as `class_...` (draws, classes)."""
     with np.errstate(divide="ignore", invalid="ignore"):  # A resample may lack a class; it is then left out.
         if predictions.decided is None:

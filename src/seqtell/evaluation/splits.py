@@ -24,7 +24,9 @@ class SimilarityKFold(BaseCrossValidator):
     [[0, 1], [2, 3]]
     """
 
-    def __init__(self, n_splits: int = DEFAULT_FOLDS, *, random_state: int | None = 0, n_jobs: int | None = None) -> None:
+    def __init__(
+        self, n_splits: int = DEFAULT_FOLDS, *, random_state: int | None = 0, n_jobs: int | None = None
+    ) -> None:
         self.n_splits = n_splits
         self.random_state = random_state
         self.n_jobs = n_jobs

@@ -1,7 +1,7 @@
 """What all feature sets share."""
 
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,39 +24,42 @@ class SequenceEstimator(BaseEstimator):
         return tags
 
 
+class Extractor(Protocol):
+    """A fitted feature set. It is a dataclass of plain values, so that the model file can hold it."""
+
+    def __call__(self, sequences: SequenceSet, n_jobs: int | None = 1) -> Any:
+        """(sequences, features), dense or sparse."""
+
+    def names(self) -> list[str]: ...
+
+
 class SequenceFeatures(TransformerMixin, SequenceEstimator):
     """Sequences in, a matrix with named columns out. A row depends on its own sequence alone."""
 
     alphabet: str | None
-    alphabet_: Alphabet
+    n_jobs: int | None
 
     def fit(self, X: Iterable[str], y: ArrayLike | None = None) -> Self:
         sequences = as_sequence_set(X, self.alphabet)
         if not len(sequences):
             raise DataError("there are no sequences to fit on")
-        self._fit(sequences, y)
-        self.alphabet_ = sequences.alphabet
+        self.extractor_ = self._fit(sequences, y)
+        self.alphabet_: Alphabet = sequences.alphabet
         return self
 
     def transform(self, X: Iterable[str]) -> Any:
-        check_is_fitted(self, "alphabet_")
-        return self._transform(as_sequence_set(X, self.alphabet_))
+        check_is_fitted(self, "extractor_")
+        return self.extractor_(as_sequence_set(X, self.alphabet_), self.n_jobs)
 
     def fit_transform(self, X: Iterable[str], y: ArrayLike | None = None) -> Any:
         sequences = as_sequence_set(X, self.alphabet)  # Encoded once for both steps.
-        return self.fit(sequences, y)._transform(sequences)
+        return self.fit(sequences, y).extractor_(sequences, self.n_jobs)
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
-        check_is_fitted(self, "alphabet_")
-        return np.array(self._names(), object)
+        check_is_fitted(self, "extractor_")
+        return np.array(self.extractor_.names(), object)
 
-    def _fit(self, sequences: SequenceSet, y: ArrayLike | None) -> None:
-        raise NotImplementedError
-
-    def _transform(self, sequences: SequenceSet) -> Any:
-        raise NotImplementedError
-
-    def _names(self) -> list[str]:
+    def _fit(self, sequences: SequenceSet, y: ArrayLike | None) -> Extractor:
         raise NotImplementedError
 
 

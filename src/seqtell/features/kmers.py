@@ -1,5 +1,6 @@
 """Counts of all k-mers."""
 
+from dataclasses import dataclass
 from numbers import Integral
 
 from numpy.typing import ArrayLike
@@ -7,9 +8,29 @@ from scipy.sparse import csr_matrix
 
 from seqtell.errors import UsageError
 from seqtell.features.base import SequenceFeatures
-from seqtell.limits import MAX_KMER_COLUMNS
-from seqtell.sequences import SequenceSet
-from seqtell.sequences.kmers import count_kmers, kmer_names
+from seqtell.sequences import Alphabet, SequenceSet
+from seqtell.sequences.kmers import count_kmers, kmer_names, longest_kmer
+
+
+@dataclass(frozen=True)
+class Kmers:
+    alphabet: Alphabet
+    lengths: tuple[int, ...]
+    both_strands: bool
+
+    def __post_init__(self) -> None:
+        longest = longest_kmer(self.alphabet)
+        if not self.lengths or self.lengths != tuple(
+            range(max(1, self.lengths[0]), min(longest, self.lengths[-1]) + 1)
+        ):
+            raise UsageError(f"k must be from 1 to {longest} for {self.alphabet.title}, the shorter first")
+        self.alphabet.reads_both_strands("both" if self.both_strands else "given")
+
+    def __call__(self, sequences: SequenceSet, n_jobs: int | None = 1) -> csr_matrix:
+        return count_kmers(sequences, self.lengths, merge_strands=self.both_strands, n_jobs=n_jobs)
+
+    def names(self) -> list[str]:
+        return kmer_names(self.alphabet, self.lengths, merge_strands=self.both_strands)
 
 
 class KmerCounts(SequenceFeatures):
@@ -36,19 +57,9 @@ class KmerCounts(SequenceFeatures):
         self.alphabet = alphabet
         self.n_jobs = n_jobs
 
-    def _fit(self, sequences: SequenceSet, y: ArrayLike | None) -> None:
+    def _fit(self, sequences: SequenceSet, y: ArrayLike | None) -> Kmers:
         ends = self.k if isinstance(self.k, tuple | list) else (self.k, self.k)
-        if len(ends) != 2 or not all(isinstance(end, Integral) for end in ends) or not 1 <= ends[0] <= ends[1]:
-            raise UsageError(f"k must be a whole number from 1, or a pair such as (1, 6), not {self.k!r}")
-        alphabet = sequences.alphabet
-        longest = max(k for k in range(1, 20) if alphabet.size**k <= MAX_KMER_COLUMNS)
-        if ends[1] > longest:
-            raise UsageError(f"k must be at most {longest} for {alphabet.title}, not {ends[1]}")
-        self.lengths_ = tuple(range(ends[0], ends[1] + 1))
-        self.both_strands_ = alphabet.reads_both_strands(self.strand)
-
-    def _transform(self, sequences: SequenceSet) -> csr_matrix:
-        return count_kmers(sequences, self.lengths_, merge_strands=self.both_strands_, n_jobs=self.n_jobs)
-
-    def _names(self) -> list[str]:
-        return kmer_names(self.alphabet_, self.lengths_, merge_strands=self.both_strands_)
+        if len(ends) != 2 or not all(isinstance(end, Integral) for end in ends):
+            raise UsageError(f"k must be a whole number, or a pair such as (1, 6), not {self.k!r}")
+        lengths = tuple(range(ends[0], ends[1] + 1)[:50])
+        return Kmers(sequences.alphabet, lengths, sequences.alphabet.reads_both_strands(self.strand))

@@ -16,6 +16,9 @@ from seqtell.formats.text import FilePath
 
 def check_outputs(paths: Iterable[FilePath], *, force: bool) -> None:
     """Refuse, before the work starts, what could not be written at its end."""
+    paths = list(paths)
+    if len({Path(path).resolve() for path in paths}) < len(paths):
+        raise UsageError("two outputs have the same name; give each its own")
     for path in map(Path, paths):
         if path.is_dir():
             raise UsageError(f"{path} is a folder; give the name of a file")

@@ -34,6 +34,7 @@ class Table:
     sample: list[Row]
     rest: Iterator[Row]
     header: list[str] | None = None
+    is_ragged: bool = False  # Whether rows may run past the header, as in BED.
 
     @property
     def width(self) -> int:
@@ -94,7 +95,7 @@ class Table:
             if cells == self.header or (cells[0].startswith("# ") and len(cells) != width):
                 continue
             if len(cells) != width:
-                if any(cells[width:]):
+                if any(cells[width:]) and not self.is_ragged:
                     raise DataError(
                         f"{self.name} line {row.line} has {len(cells)} cells where the table has {width}; "
                         "put quotes around a value that holds the separator"
@@ -111,14 +112,14 @@ def open_table_or_text(path: FilePath) -> Iterator[Table | Text]:
         raise DataError(f"{display_name(path)}: .{suffix} files are not read; save it as xlsx or CSV")
     if suffix in ("xlsx", "xlsm"):
         with closing(_sheet_rows(path)) as rows:
-            yield _table(display_name(path), rows)
+            yield table_of(display_name(path), rows)
     else:
         with open_text(path) as text:
             yield text
 
 
 def as_table(opened: Table | Text) -> Table:
-    return opened if isinstance(opened, Table) else _table(opened.name, _delimited_rows(opened))
+    return opened if isinstance(opened, Table) else table_of(opened.name, _delimited_rows(opened))
 
 
 def plain_title(title: str) -> str:
@@ -168,7 +169,7 @@ def _usual(values: Iterable[int]) -> int:
     return max(counts, key=lambda value: (counts[value], value), default=0)
 
 
-def _table(name: str, numbered: Iterator[tuple[int, list[str]]]) -> Table:
+def table_of(name: str, numbered: Iterator[tuple[int, list[str]]]) -> Table:
     rows = (Row(line, trimmed) for line, cells in numbered if any(trimmed := [cell.strip() for cell in cells]))
     if not (sample := list(islice(rows, _SAMPLE_ROWS))):
         raise DataError(f"{name} is empty")

@@ -1,5 +1,20 @@
 """The default model, the published recipes, and the model file."""
 
 from seqtell.models.estimators import SequenceClassifier, SequenceRegressor, load
+from seqtell.models.recipes.d3c import D3CClassifier
+from seqtell.models.recipes.feature_model import FeatureClassifier, FeatureRegressor
+from seqtell.models.recipes.learners import Learner
+from seqtell.models.recipes.partition import DiscoveryPartition
+from seqtell.models.recipes.recipe import Recipe
 
-__all__ = ["SequenceClassifier", "SequenceRegressor", "load"]
+__all__ = [
+    "D3CClassifier",
+    "DiscoveryPartition",
+    "FeatureClassifier",
+    "FeatureRegressor",
+    "Learner",
+    "Recipe",
+    "SequenceClassifier",
+    "SequenceRegressor",
+    "load",
+]

@@ -1,7 +1,7 @@
 """Whole models as scikit-learn estimators."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import asdict
 from typing import Any, Self
 
 import numpy as np
@@ -10,13 +10,14 @@ from sklearn.base import ClassifierMixin, RegressorMixin, is_classifier
 from sklearn.utils.validation import check_is_fitted
 
 from seqtell.compute import Array, single_threaded_blas
-from seqtell.errors import DataError, UsageError, check_choice
+from seqtell.errors import DataError, UsageError
 from seqtell.features.base import SequenceEstimator, as_targets
 from seqtell.formats.text import FilePath
 from seqtell.limits import MAX_CLASSES
 from seqtell.models.decision import choose_class_weights
 from seqtell.models.file import read_model, write_model
 from seqtell.models.fitted import Model, Scorer, checked_lengths
+from seqtell.models.recipes.recipe import Recipe, fit_recipe
 from seqtell.models.stack import fit_stack
 from seqtell.motifs.discovery import Discovery, discover_motifs
 from seqtell.phrases import count_of
@@ -26,20 +27,18 @@ from seqtell.sequences.groups import with_groups
 from seqtell.sequences.window import Anchor, parse_anchor
 from seqtell.version import __version__
 
+# The scorer, its motifs, the class weights, and what is worth recording of the training.
+_Trained = tuple[Scorer, Discovery, Array, dict[str, Any]]
+
 
 class SequenceModel(SequenceEstimator):
     """What the classifier and the regressor share. After `fit`, `model_` holds all that was learned."""
 
     model_: Model
-    description = (
-        "The model (seqtell's default) blends a bank of matrices with a hidden layer, seeded by the discovered "
-        "motifs, with linear models of gapped words and of words in their place and a kernel model of "
-        "composition, by their out-of-fold scores; boosted trees then fit what the blend leaves. Its "
-        "probabilities and cut-off come from the training data alone."
-    )
 
     def __init__(
         self,
+        recipe: str | Recipe = "auto",
         *,
         strand: str = "auto",
         alphabet: str | None = None,
@@ -48,6 +47,7 @@ class SequenceModel(SequenceEstimator):
         random_state: int | None = 0,
         n_jobs: int | None = None,
     ) -> None:
+        self.recipe = recipe
         self.strand = strand
         self.alphabet = alphabet
         self.window = window
@@ -69,13 +69,17 @@ class SequenceModel(SequenceEstimator):
         sequences = sequences if window is None else window.cut(sequences)
         seed = int(np.random.default_rng(self.random_state).integers(2**32))
         with single_threaded_blas():
-            scorer, discovery, held_out = self._train(sequences, targets, encoded, numbered, anchor, seed)
+            if self.recipe == "auto":
+                trained = self._train_default(sequences, targets, encoded, numbered, anchor, seed)
+            else:
+                trained = self._train_recipe(sequences, targets, encoded, numbered, seed)
+        scorer, discovery, class_weights, about = trained
         usual = int(np.bincount(sequences.lengths).argmax())
         self.model_ = Model(
             scorer=scorer,
             alphabet=sequences.alphabet,
             classes=classes,
-            class_weights=choose_class_weights(held_out, encoded) if classes else np.ones(1),
+            class_weights=class_weights,
             value_mean=mean,
             value_scale=scale,
             window=window,
@@ -85,19 +89,40 @@ class SequenceModel(SequenceEstimator):
             covariates=tuple(sequences.covariates),
             discovery=discovery,
             positive=classes[-1] if classes else None,
-            about={"seqtell": __version__, "sequences": len(sequences), "strand": self.strand, "seed": seed},
+            about={"seqtell": __version__, "sequences": len(sequences), "strand": self.strand, "seed": seed} | about,
         )
         return self
 
-    def _train(
+    def _train_default(
         self, sequences: SequenceSet, targets: Array, encoded: Array, groups: Array, anchor: Anchor | None, seed: int
-    ) -> tuple[Scorer, Discovery, Array]:
+    ) -> _Trained:
         labels = targets.astype(str) if is_classifier(self) else encoded
         discovery = discover_motifs(sequences, labels, strand=self.strand, random_state=seed, n_jobs=self.n_jobs)
         stack, held_out = fit_stack(
             sequences, encoded, groups, discovery, strand=self.strand, anchor=anchor, seed=seed, n_jobs=self.n_jobs
         )
-        return stack, discovery, held_out
+        class_weights = choose_class_weights(held_out, encoded) if is_classifier(self) else np.ones(1)
+        return stack, discovery, class_weights, {"recipe": "auto"}
+
+    def _train_recipe(
+        self, sequences: SequenceSet, targets: Array, encoded: Array, groups: Array, seed: int
+    ) -> _Trained:
+        recipe = Recipe.named(self.recipe) if isinstance(self.recipe, str) else self.recipe
+        labels = targets.astype(str) if is_classifier(self) else encoded
+        if is_classifier(self) and not np.array_equal(np.unique(labels, return_inverse=True)[1], encoded):
+            labels = np.char.zfill(encoded.astype(str), 3)  # As text, 10 would sort before 2.
+        trained, discovery, learner = fit_recipe(
+            recipe, sequences, labels, groups, strand=self.strand, seed=seed, n_jobs=self.n_jobs
+        )
+        about = {
+            "recipe": {name: value for name, value in asdict(recipe).items() if value is not None},
+            "features": learner.n_features_in_,
+            "features_used": learner.n_selected_,
+            "learners": [own.describe(learner.n_selected_) for own in learner.learners_],
+            "approximate": learner.is_approximate_,
+            "out_of_bag": learner.out_of_bag_,
+        }
+        return trained, discovery, np.ones(encoded.max() + 1 if is_classifier(self) else 1), about
 
     def save(self, path: FilePath, *, force: bool = False) -> None:
         """Write a model file, which `seqtell.load` and the command line read. `force` replaces a file."""
@@ -114,6 +139,7 @@ class SequenceClassifier(ClassifierMixin, SequenceModel):
 
     Parameters
     ----------
+    recipe : "auto" for the default model; "dmfs", "kmers", "psmm" or "structure"; or a `Recipe`
     strand : "auto", "both" or "given"
         With `both`, a sequence and its reverse complement score the same; `given` never reads the other
         strand. With `auto`, DNA motifs match on both, and the model may learn that orientation matters.
@@ -149,6 +175,7 @@ def load(path: FilePath, *, n_jobs: int | None = None) -> SequenceClassifier | S
     """Open a model file. It holds only JSON and arrays, so no code from it runs."""
     model = read_model(path)
     estimator = (SequenceClassifier if model.classes else SequenceRegressor)(
+        recipe if isinstance(recipe := model.about["recipe"], str) else Recipe(**recipe),
         strand=model.about.get("strand", "auto"),
         alphabet=model.alphabet.name,
         window=str(model.window) if model.window else None,

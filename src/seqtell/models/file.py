@@ -14,11 +14,18 @@ import numpy as np
 
 from seqtell.compute import Array
 from seqtell.errors import DataError
+from seqtell.features.bands import BandCounts
+from seqtell.features.kmers import Kmers
+from seqtell.features.sites import SiteScores
+from seqtell.features.structure import Profiles
 from seqtell.formats.output import staged_file
 from seqtell.formats.text import FilePath, display_name
 from seqtell.limits import MAX_UNPACKED_MODEL_BYTES
 from seqtell.models.fitted import Model
-from seqtell.models.predictors import KernelMachine, Linear, Scaling, Trees
+from seqtell.models.predictors import KernelMachine, Linear, Neighbours, Scaling, Trees
+from seqtell.models.recipes.bench import Head
+from seqtell.models.recipes.feature_model import FeatureModel, Reduction
+from seqtell.models.recipes.recipe import TrainedRecipe
 from seqtell.models.stack import Stack
 from seqtell.models.stack.bank import MotifBank
 from seqtell.models.stack.blend import Blend
@@ -48,6 +55,15 @@ _TYPES: dict[str, Any] = {
     "word_kind": WordKind,
     "word_model": WordModel,
     "descriptor_model": DescriptorModel,
+    "trained_recipe": TrainedRecipe,
+    "feature_model": FeatureModel,
+    "reduction": Reduction,
+    "head": Head,
+    "neighbours": Neighbours,
+    "kmers": Kmers,
+    "site_scores": SiteScores,
+    "band_counts": BandCounts,
+    "profiles": Profiles,
 }
 _NAMES = {kind: name for name, kind in _TYPES.items()}
 

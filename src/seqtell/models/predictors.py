@@ -17,14 +17,17 @@ class Scaling:
 
     @classmethod
     def of(cls, columns: Array) -> "Scaling":
-        sample = np.ma.masked_invalid(columns[:: len(columns) // 100_000 + 1].astype(float))
-        means, spreads = sample.mean(axis=0).filled(0), sample.std(axis=0).filled(0)
+        sample = columns[:: columns.size // 50_000_000 + 1].astype(float)
+        known = np.maximum(1, np.sum(~np.isnan(sample), axis=0))
+        means = np.nansum(sample, axis=0) / known
+        spreads = np.sqrt(np.nansum((sample - means) ** 2, axis=0) / np.maximum(1, known - 1))
         varies = spreads > 1e-6 * np.abs(means)
         return cls(means, np.where(varies, 1 / np.where(varies, spreads, 1), 0))
 
     def __call__(self, columns: Array) -> Array:
         scaled = (columns - self.means.astype(columns.dtype)) * self.scales.astype(columns.dtype)
-        return np.nan_to_num(scaled, copy=False)
+        scaled[np.isnan(scaled)] = 0
+        return scaled
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +70,9 @@ class Trees:
             for part, node, leaf in zip(parts, first_nodes, first_leaves, strict=False)
         ]
         return cls(
-            np.concatenate([part.roots + node for part, node in zip(parts, first_nodes, strict=False)]).astype(np.int32),
+            np.concatenate([part.roots + node for part, node in zip(parts, first_nodes, strict=False)]).astype(
+                np.int32
+            ),
             np.concatenate([part.columns for part in parts]).astype(np.int32),
             np.concatenate([part.thresholds for part in parts]).astype(float),
             np.concatenate(children).astype(np.int32),
@@ -97,6 +102,34 @@ class KernelMachine:
         return kernel_matrix(self.kernel, self.gamma, columns, self.vectors) @ self.weights + self.intercepts
 
 
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    """The mean target of the k nearest training rows, by Euclidean distance."""
+
+    k: int
+    vectors: Array
+    targets: Array  # (vectors, outputs)
+
+    def __call__(self, columns: Array) -> Array:
+        vectors = self.vectors.astype(float)
+        return neighbours_vote(
+            nearest_rows(columns.astype(float) @ vectors.T, np.sum(vectors**2, axis=1), self.k), self.targets
+        )
+
+
+def nearest_rows(products: Array, vector_squares: Array, k: int) -> Array:
+    """(rows, k), nearest first; of equally near vectors, the earlier."""
+    nearest = np.empty((len(products), max(1, min(k, len(vector_squares)))), np.int64)
+    _nearest(np.ascontiguousarray(products, float), vector_squares, nearest)
+    return nearest
+
+
+def neighbours_vote(nearest: Array, targets: Array) -> Array:
+    """A tied vote goes to the class with the nearest neighbour, as in MATLAB's `knnclassify`."""
+    weights = 1 + 1e-6 * 0.5 ** np.arange(nearest.shape[1])
+    return np.sum(targets[nearest] * (weights / weights.sum())[:, None], axis=1)
+
+
 def kernel_matrix(name: str, gamma: float, rows: Array, vectors: Array) -> Array:
     rows, vectors = rows.astype(float, copy=False), vectors.astype(float, copy=False)
     return kernel_from_products(name, gamma, rows @ vectors.T, np.sum(rows**2, axis=1), np.sum(vectors**2, axis=1))
@@ -104,15 +137,31 @@ def kernel_matrix(name: str, gamma: float, rows: Array, vectors: Array) -> Array
 
 def kernel_from_products(name: str, gamma: float, products: Array, row_squares: Array, vector_squares: Array) -> Array:
     """`quadratic`, `polynomial` and `mlp` are as MATLAB's `svmtrain` defined them, on gamma times the product."""
-    if name == "rbf":
+    if name in ("rbf", "exponential"):
         exponents = products * (2 * gamma)
         exponents -= gamma * row_squares[:, None]
         exponents -= gamma * vector_squares
-        return np.exp(exponents, out=exponents)
+        return np.exp(exponents if name == "rbf" else -np.sqrt(np.abs(exponents)), out=exponents)
     scaled = gamma * products
     if name == "mlp":
         return np.tanh(scaled - 1)
     return scaled * (1 + scaled) ** ("linear", "quadratic", "polynomial").index(name)
+
+
+@kernel
+def _nearest(products: Array, vector_squares: Array, nearest: Array) -> None:
+    k = nearest.shape[1]
+    distances = np.empty(k)
+    for row in range(len(products)):
+        for slot in range(k):
+            distances[slot], nearest[row, slot] = np.inf, 0
+        for vector in range(len(vector_squares)):
+            distance, slot = vector_squares[vector] - 2 * products[row, vector], k - 1
+            if distance < distances[slot]:
+                while slot and distance < distances[slot - 1]:
+                    distances[slot], nearest[row, slot] = distances[slot - 1], nearest[row, slot - 1]
+                    slot -= 1
+                distances[slot], nearest[row, slot] = distance, vector
 
 
 @kernel

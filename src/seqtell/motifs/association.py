@@ -59,7 +59,9 @@ def _exact_test(has_site: Array, in_class: Array, strata: Array) -> Association:
 
     k = lowest[:, None] + np.arange((highest - lowest).max() + 1)
     n, m, s = total[:, None], members[:, None], sites[:, None]
-    log_pmf = np.where(k <= highest[:, None], _log_choose(m, k) + _log_choose(n - m, s - k) - _log_choose(n, s), -np.inf)
+    log_pmf = np.where(
+        k <= highest[:, None], _log_choose(m, k) + _log_choose(n - m, s - k) - _log_choose(n, s), -np.inf
+    )
     # Tilting by the odds ratio centres the sum on the observed count, where nothing underflows.
     tilt = max(0.0, np.log(odds_ratio))
     log_scale = logsumexp(log_pmf + tilt * k, axis=1)

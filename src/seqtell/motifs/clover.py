@@ -38,7 +38,13 @@ class CloverScanner:
             lanes = [2 * m + minus for m in np.flatnonzero(self._widths == width) for minus in range(self._strands[m])]
             blocks += [lanes[first : first + _LANES] for first in range(0, len(lanes), _LANES)]
         tables = [
-            word_table([matrices[lane // 2][:: 1 - lane % 2 * 2, :: 1 - lane % 2 * 2] for lane in block], _LANES, np.multiply, 0, float)
+            word_table(
+                [matrices[lane // 2][:: 1 - lane % 2 * 2, :: 1 - lane % 2 * 2] for lane in block],
+                _LANES,
+                np.multiply,
+                0,
+                float,
+            )
             for block in blocks
         ]
         for table, block in zip(tables, blocks, strict=True):
@@ -53,7 +59,7 @@ class CloverScanner:
         sums, _ = self._scan(sequences, np.inf, n_jobs)
         return sums / (self._strands[:, None] * np.maximum(1, sequences.lengths - self._widths[:, None] + 1))
 
-    def hits(self, sequences: SequenceSet, n_jobs: int | None = 1) -> Sites:
+    def find(self, sequences: SequenceSet, n_jobs: int | None = 1) -> Sites:
         """Windows whose ratio is at least e to the 6. They carry neither score nor p-value."""
         hits = self._scan(sequences, np.exp(HIT_NATS), n_jobs)[1]
         blank = np.full(len(hits), np.nan)

@@ -8,7 +8,9 @@ from seqtell.motifs.library import listed_words, load_matrices
 def named_finder(name: str, *, max_motifs: int | None = None, max_width: int | None = None) -> Finder:
     """`matrices`, `words`, or any source of motifs: a file, `jaspar:TAXON` or `words:A,B`."""
     if name.lower() == "matrices":
-        return MatrixFinder(max_motifs=max_motifs or MatrixFinder.max_motifs, max_width=max_width or MatrixFinder.max_width)
+        return MatrixFinder(
+            max_motifs=max_motifs or MatrixFinder.max_motifs, max_width=max_width or MatrixFinder.max_width
+        )
     if max_motifs is not None:
         raise UsageError("only the finder of matrices takes a number of motifs")
     if name.lower() == "words":

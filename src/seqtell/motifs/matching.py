@@ -34,7 +34,7 @@ class Matcher:
 
     @property
     def names(self) -> list[str]:
-        return [m if isinstance(m, str) else f"{m.id}_{m.name}" if m.name and m.name not in m.id else m.id for m in self.motifs]
+        return [motif if isinstance(motif, str) else motif.label for motif in self.motifs]
 
     def bed_text(self, path: FilePath) -> Iterator[str]:
         for finder, piece in self._pieces(path):
@@ -75,7 +75,9 @@ class Matcher:
             return SiteFinder.for_words(
                 self.names, alphabet, mismatches=self.mismatches, background=self.background, both_strands=both_strands
             )
-        finder = SiteFinder.for_motifs(matrices, p_value=self.p_value, background=self.background, both_strands=both_strands)
+        finder = SiteFinder.for_motifs(
+            matrices, p_value=self.p_value, background=self.background, both_strands=both_strands
+        )
         lanes = finder.matrices.lanes
         hopeless = [matrices[index].id for index in np.unique(lanes[(finder.limits == 0) & (lanes >= 0)] // 2)]
         self.notes.count("", "No site can reach the p-value for {}", "motif", hopeless)
@@ -96,7 +98,9 @@ def parse_background(text: str | None) -> Array | None:
     if len(values) == 1 and 0 < (gc := float(values[0])) < 1:
         return np.array([1 - gc, gc, gc, 1 - gc])
     if len(values) not in (DNA.size, PROTEIN.size):
-        raise UsageError(f"the background must be a file, a GC share between 0 and 1, or each letter's frequency, not {text}")
+        raise UsageError(
+            f"the background must be a file, a GC share between 0 and 1, or each letter's frequency, not {text}"
+        )
     return np.array(values, float)
 
 

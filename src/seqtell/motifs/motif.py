@@ -61,7 +61,7 @@ class Motif:
         word = word.strip().upper()
         if alphabet is None:
             is_nucleic = re.fullmatch(r"[ACGTUNRYSWKMBDHV\[\]]+", word)
-            alphabet = (guess_alphabet(re.sub("[^TU]", "", word).encode()) if is_nucleic else "protein")
+            alphabet = guess_alphabet(re.sub("[^TU]", "", word).encode()) if is_nucleic else "protein"
         chosen = named_alphabet(alphabet)
         allowed = np.array([[letter in choices for letter in chosen.letters] for choices in word_choices(word, chosen)])
         return cls(word, allowed, chosen, word=word)
@@ -73,6 +73,11 @@ class Motif:
     @property
     def title(self) -> str:
         return self.name or self.id
+
+    @property
+    def label(self) -> str:
+        """Id and name in one word."""
+        return f"{self.id}_{self.name}" if self.name not in self.id else self.id
 
     @property
     def information(self) -> Array:
@@ -160,7 +165,9 @@ def as_motifs(given: Sequence[Motif | str], sequences: SequenceSet) -> list[Moti
     """Matrices and words as motifs, checked against the sequences that they are for."""
     motifs = [m if isinstance(m, Motif) else Motif.from_word(m, sequences.alphabet) for m in given]
     if motifs and (alphabet := common_alphabet(motifs)).is_nucleic != sequences.alphabet.is_nucleic:
-        raise DataError(f"the motifs are {alphabet.title}, but the sequences are {sequences.alphabet.title}; check both")
+        raise DataError(
+            f"the motifs are {alphabet.title}, but the sequences are {sequences.alphabet.title}; check both"
+        )
     return motifs
 
 

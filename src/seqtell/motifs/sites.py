@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
-from numbers import Integral
 from typing import TypeVar
 
 import numpy as np
@@ -77,7 +76,9 @@ class SiteFinder:
         return cls._of(matrices, [len(tail) if tail[0] <= commonest else 0 for tail in tails], tails)
 
     @classmethod
-    def at_cutoffs(cls, scores: Sequence[Array], cutoffs: Array, background: Array, *, both_strands: bool) -> "SiteFinder":
+    def at_cutoffs(
+        cls, scores: Sequence[Array], cutoffs: Array, background: Array, *, both_strands: bool
+    ) -> "SiteFinder":
         """Sites of score matrices that reach given scores, in bits."""
         matrices = Matrices.from_scores(scores, both_strands=both_strands)
         tails = [tail_probabilities(deficits, background, 1.0) for deficits in matrices.deficits]
@@ -86,16 +87,23 @@ class SiteFinder:
 
     @classmethod
     def for_words(
-        cls, words: Sequence[str], alphabet: Alphabet, *, mismatches: int, background: ArrayLike | None, both_strands: bool
+        cls,
+        words: Sequence[str],
+        alphabet: Alphabet,
+        *,
+        mismatches: int | Array,
+        background: ArrayLike | None,
+        both_strands: bool,
     ) -> "SiteFinder":
         """Windows with at most so many substitutions, as EMBOSS's fuzznuc and fuzzpro count them."""
-        if not isinstance(mismatches, Integral) or mismatches < 0:
+        if np.asarray(mismatches).dtype.kind not in "iu" or np.min(mismatches, initial=0) < 0:
             raise UsageError(f"mismatches must be a whole number from 0, not {mismatches!r}")
         if isinstance(words, str) or not len(words):
             raise UsageError("give a list of one or more words")
         codes = alphabet.letters + alphabet.unknown_letters
         deficits = [
-            UNITS_PER_BIT * np.array([[code not in allowed for code in codes] for allowed in word_choices(word, alphabet)])
+            UNITS_PER_BIT
+            * np.array([[code not in allowed for code in codes] for allowed in word_choices(word, alphabet)])
             for word in words
         ]
         best = UNITS_PER_BIT * np.array([len(matrix) for matrix in deficits])
@@ -145,7 +153,9 @@ class SiteFinder:
             motif, deficit = hits >> 17 & 2**23 - 1, hits & 2**16 - 1
             score = (matrices.best[motif] - deficit) / UNITS_PER_BIT
             p_value = self.tails[self.tail_starts[motif] + deficit]
-            return finish(place_sites(sequences, start + (hits >> 40), hits >> 16 & 1, motif, matrices.widths, score, p_value))
+            return finish(
+                place_sites(sequences, start + (hits >> 40), hits >> 16 & 1, motif, matrices.widths, score, p_value)
+            )
 
         return map_threads(scan, range(0, max(1, len(sequences.codes)), stretch), n_jobs)
 
@@ -195,7 +205,12 @@ def find_sites(
 
 
 def find_words(
-    words: Sequence[str], sequences: Iterable[str], *, mismatches: int = 0, strand: str = "auto", n_jobs: int | None = None
+    words: Sequence[str],
+    sequences: Iterable[str],
+    *,
+    mismatches: int = 0,
+    strand: str = "auto",
+    n_jobs: int | None = None,
 ) -> Sites:
     """Every window within `mismatches` substitutions of a word, which may hold IUPAC codes.
 
@@ -207,7 +222,9 @@ def find_words(
     """
     packed = as_sequence_set(sequences)
     both_strands = packed.alphabet.reads_both_strands(strand)
-    finder = SiteFinder.for_words(words, packed.alphabet, mismatches=mismatches, background=None, both_strands=both_strands)
+    finder = SiteFinder.for_words(
+        words, packed.alphabet, mismatches=mismatches, background=None, both_strands=both_strands
+    )
     return finder.find(packed, n_jobs)
 
 

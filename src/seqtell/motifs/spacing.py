@@ -40,12 +40,25 @@ def preferred_spacings(sites: Sites, motifs: Sequence[int], *, level: float = 0.
         window = np.ones(2 * _NEARBY + 1)
         nearby = np.array([np.convolve(row, window, "same") for row in counts]).astype(np.int64)
         chance = 1 / np.convolve(np.ones(_FARTHEST), window, "same")
-        p_values = np.where(counts > 0, bdtrc(np.maximum(counts - 1, 0), np.maximum(nearby, 1), chance), 1) * counts.size * len(pairs)
+        p_values = (
+            np.where(counts > 0, bdtrc(np.maximum(counts - 1, 0), np.maximum(nearby, 1), chance), 1)
+            * counts.size
+            * len(pairs)
+        )
         kind, gap = np.unravel_index(p_values.argmin(), counts.shape)
         if p_values[kind, gap] <= level:
             expected = (nearby[kind, gap] - counts[kind, gap]) * chance[gap] / (1 - chance[gap])
             found.append(
-                Spacing(first, second, int(gap), bool(kind & 1), bool(kind & 2), int(counts[kind, gap]), expected, p_values[kind, gap])
+                Spacing(
+                    first,
+                    second,
+                    int(gap),
+                    bool(kind & 1),
+                    bool(kind & 2),
+                    int(counts[kind, gap]),
+                    expected,
+                    p_values[kind, gap],
+                )
             )
     return sorted(found, key=lambda spacing: spacing.p_value)
 

@@ -5,11 +5,12 @@ from pathlib import Path
 from seqtell.phrases import count_of, probability_text
 from seqtell.report import wording
 from seqtell.report.page import write_page
-from seqtell.report.tables import Rows, write_table
+from seqtell.report.tables import Rows, write_left_out, write_table
 from seqtell.workflows.enrich import Enrichment, EnrichResult
 
 
 def write_enrichment(result: EnrichResult, folder: Path) -> None:
+    write_left_out(result.dataset, folder)
     write_table(folder / "enrichment.tsv", _rows(result))
     write_page(
         folder / "report.html", "enrich.html", result=result, dataset=result.dataset, families=families(result),

@@ -32,7 +32,9 @@ def _sites(explanations: Sequence[Explanation], model: Model) -> Rows:
     yield ["id", "start", "end", "strand", "motif", "name", "p_value", "text", "contribution"]
     for each in explanations:
         sites = each.sites
-        for start, end, strand, index, p_value in zip(sites.start, sites.end, sites.strand, sites.motif, sites.p_value, strict=True):
+        for start, end, strand, index, p_value in zip(
+            sites.start, sites.end, sites.strand, sites.motif, sites.p_value, strict=True
+        ):
             motif = model.discovery.motifs[index]
             yield [
                 each.id, start, end, "+" if strand > 0 else "-", motif.id, motif.name, p_value,

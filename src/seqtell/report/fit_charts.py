@@ -24,7 +24,15 @@ def curves(result: FitResult) -> list[Markup]:
         at = evaluation.classes.index(name)
         lines.append((evaluation.scores, at, "model" if len(shown) == 1 else short_label(name), colour, "-"))
         for baseline, scores in evaluation.baselines.items():
-            lines.append((scores, at, f"{baseline} alone" * (len(shown) == 1), "#6b7280" if len(shown) == 1 else colour, _BASELINE_STYLES[baseline]))
+            lines.append(
+                (
+                    scores,
+                    at,
+                    f"{baseline} alone" * (len(shown) == 1),
+                    "#6b7280" if len(shown) == 1 else colour,
+                    _BASELINE_STYLES[baseline],
+                )
+            )
     charts = []
     for metric, title, x_label, y_label in (
         ("auc", "ROC curve", "False positive rate", "True positive rate"),

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from seqtell.evaluation import Estimate, Scores
-from seqtell.report import fit_charts, wording
+from seqtell.report import fit_charts, recipe_charts, wording
 from seqtell.report.motif_files import write_findings
 from seqtell.report.page import write_page
 from seqtell.report.tables import Rows, prediction_header, prediction_rows, share_labels, write_table
@@ -18,23 +18,33 @@ from seqtell.version import __version__
 from seqtell.workflows.fit import FitResult
 
 SCHEMA = 1
+_TRAINING_FACTS = ("features", "features_used", "learners", "approximate", "out_of_bag")
 
 
 def write_fit(result: FitResult, folder: Path) -> None:
     result.model.save(folder / "model.seqtell")
     write_findings(result.findings, result.dataset, folder)
     write_table(folder / "predictions.tsv", _predictions(result))
-    (folder / "summary.json").write_text(json.dumps(summary(result), indent=2, allow_nan=False) + "\n", encoding="utf-8")
+    if (selection := result.views.selection) is not None:
+        write_table(
+            folder / "features.tsv",
+            [("feature", "share_of_folds"), *zip(selection.names, selection.recurrence.tolist(), strict=True)],
+        )
+    (folder / "summary.json").write_text(
+        json.dumps(summary(result), indent=2, allow_nan=False) + "\n", encoding="utf-8"
+    )
     write_page(
         folder / "report.html", "fit.html", result=result, dataset=result.dataset, evaluation=result.evaluation,
-        findings=result.findings, wording=wording, charts=fit_charts, labels=share_labels(result.dataset), notes=result.notes,
+        findings=result.findings, wording=wording, charts=fit_charts, recipe_charts=recipe_charts, about=result.model.model_.about, labels=share_labels(result.dataset), notes=result.notes,
     )  # fmt: skip
 
 
 def summary(result: FitResult) -> dict[str, Any]:
     """docs/outputs.md describes the fields."""
     dataset, evaluation = result.dataset, result.evaluation
-    doubts = [wording.fit_answer(result)] if dataset.shuffled or not all(map(evaluation.beats, evaluation.gains)) else []
+    doubts = (
+        [wording.fit_answer(result)] if dataset.shuffled or not all(map(evaluation.beats, evaluation.gains)) else []
+    )
     if dataset.shuffled:
         accuracy: dict[str, Any] = {"metrics": {}, "intervals": {}, "by_class": {}, "baselines": {}, "gains": {}}
         accuracy["against_shuffles"] = {"auc": asdict(evaluation.scores.headline)}
@@ -51,7 +61,8 @@ def summary(result: FitResult) -> dict[str, Any]:
         "answer": wording.fit_answer(result),
         "task": "classification" if dataset.classes else "regression",
         "classes": dataset.classes,
-        "sequences": {name: int(np.sum(dataset.targets == name)) for name in dataset.classes} or {"all": len(dataset.targets)},
+        "sequences": {name: int(np.sum(dataset.targets == name)) for name in dataset.classes}
+        or {"all": len(dataset.targets)},
         **accuracy,
         "evaluation": {
             "method": evaluation.method,
@@ -62,16 +73,17 @@ def summary(result: FitResult) -> dict[str, Any]:
         },
         "motifs": [finding.motif.id for finding in result.findings.motifs],
         "sources": result.sources,
+        "training": {name: value for name, value in result.model.model_.about.items() if name in _TRAINING_FACTS},
         "warnings": [*doubts, *result.notes],
         "settings": {
             "inputs": dataset.sources,
-            "recipe": "auto",
+            "recipe": result.model.model_.about["recipe"],
             "alphabet": dataset.sequences.alphabet.name,
             "strand": result.model.strand,
             "window": dataset.window and str(dataset.window),
             "anchor": dataset.window.anchor if dataset.window else dataset.anchor,
             "covariates": list(dataset.sequences.covariates),
-            "negatives": "shuffled" if dataset.shuffled else "given",
+            "negatives": dataset.negatives,
         },
         "seed": result.seed,
         "versions": {"seqtell": __version__, "python": platform.python_version()}
@@ -87,7 +99,9 @@ def _figures(estimates: dict[str, Estimate]) -> dict[str, Any]:
 
 
 def _scores(scores: Scores, classes: tuple[str, ...]) -> dict[str, Any]:
-    confusion = {true: dict(zip(classes, row, strict=True)) for true, row in zip(classes, scores.confusion.tolist(), strict=True)}
+    confusion = {
+        true: dict(zip(classes, row, strict=True)) for true, row in zip(classes, scores.confusion.tolist(), strict=True)
+    }
     by_class = {name: _figures(own) for name, own in zip(classes, scores.by_class, strict=True)}
     return _figures(scores.metrics) | {"by_class": by_class, "confusion": confusion}
 
@@ -97,5 +111,9 @@ def _predictions(result: FitResult) -> Rows:
     predictions = evaluation.scores.predictions
     yield [*prediction_header(model), "label", "fold", "group"]
     rows = prediction_rows(model, evaluation.sequences, predictions.outputs, predictions.decided)
-    for row, *rest in zip(rows, *(column.tolist() for column in (evaluation.targets, evaluation.folds + 1, evaluation.groups + 1)), strict=True):
+    for row, *rest in zip(
+        rows,
+        *(column.tolist() for column in (evaluation.targets, evaluation.folds + 1, evaluation.groups + 1)),
+        strict=True,
+    ):
         yield [*row, *rest]

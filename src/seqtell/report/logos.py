@@ -41,7 +41,9 @@ def motif_letters(motif: Motif) -> list[Letter]:
     return letters
 
 
-def contribution_letters(sequence: str, contributions: Array, alphabet: Alphabet, highest: float, lowest: float) -> list[Letter]:
+def contribution_letters(
+    sequence: str, contributions: Array, alphabet: Alphabet, highest: float, lowest: float
+) -> list[Letter]:
     """Each letter above or below the line, on a scale from `lowest` to `highest`."""
     span = highest - lowest
     return [
@@ -75,7 +77,7 @@ def outlines() -> dict[str, str]:
         width = max(box.width, 0.6 * box.height)
         steps = []
         for points, code in path.iter_segments():
-            x, y = (points[::2] - box.x0 + (width - box.width) / 2) / width, (box.y1 - points[1::2]) / box.height
+            x, y = ((points[::2] - box.x0 + (width - box.width) / 2) / width, (box.y1 - points[1::2]) / box.height)
             command = {1: "M", 2: "L", 3: "Q", 4: "C"}.get(int(code))
             steps.append(command + " ".join(f"{a:.3f} {b:.3f}" for a, b in zip(x, y, strict=True)) if command else "Z")
         paths[letter] = "".join(steps)

@@ -7,7 +7,7 @@ from seqtell.motifs.files.writing import meme_text
 from seqtell.phrases import probability_text
 from seqtell.report import wording
 from seqtell.report.page import write_page
-from seqtell.report.tables import Rows, share_labels, write_table
+from seqtell.report.tables import Rows, share_labels, write_left_out, write_table
 from seqtell.workflows.discover import DiscoverResult
 from seqtell.workflows.findings import Findings
 
@@ -21,6 +21,7 @@ def write_discovery(result: DiscoverResult, folder: Path) -> None:
 
 
 def write_findings(findings: Findings, dataset: Dataset, folder: Path) -> None:
+    write_left_out(dataset, folder)
     text = meme_text(
         [finding.motif for finding in findings.motifs],
         dataset.sequences.alphabet,
@@ -43,7 +44,14 @@ def _rows(findings: Findings, labels: tuple[str, ...]) -> Rows:
         known: list[object] = [None] * 6
         if finding.known:
             family, best = finding.known[0], finding.known[0].matches[0]
-            known = [best.motif.title, best.motif.id, family.family, best.p_value, best.q_value, ",".join(family.names[1:])]
+            known = [
+                best.motif.title,
+                best.motif.id,
+                family.family,
+                best.p_value,
+                best.q_value,
+                ",".join(family.names[1:]),
+            ]
         yield [
             motif.id, motif.consensus, motif.width, finding.label, probability_text(support.log_p),
             finding.folds_found, len(support.twins), *(support.shares.get(label) for label in labels), *known,

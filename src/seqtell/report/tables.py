@@ -19,6 +19,11 @@ def write_table(path: Path, rows: Iterable[Iterable[object]]) -> None:
         write_rows(stream, rows)
 
 
+def write_left_out(dataset: Dataset, folder: Path) -> None:
+    if dataset.left_out:
+        write_table(folder / "genes_left_out.tsv", [("file", "name", "reason"), *dataset.left_out])
+
+
 def prediction_header(model: Model) -> list[str]:
     return ["id", "prediction", *(f"p_{name}" for name in model.classes)]
 

@@ -10,7 +10,7 @@ from seqtell.phrases import count_of, quoted
 from seqtell.workflows.findings import Finding, Findings
 from seqtell.workflows.fit import FitResult
 
-REAL_NEGATIVES = "For an accuracy, give real negatives as a second input."
+REAL_NEGATIVES = "For an accuracy, give real negatives as a second input, or coordinates with --genome."
 
 
 def listing(items: Sequence[str], word: str = "and") -> str:
@@ -24,16 +24,20 @@ def fit_answer(result: FitResult) -> str:
     if result.dataset.shuffled:
         return (
             f"No accuracy is claimed for {classes[0]}, because its only negatives are its own shuffles, which "
-            f"even random genomic sequence differs from; the result is {_motif_count(result.findings)}."
-        )
+            "even random genomic sequence differs from"
+        ) + (f"; the result is {_motif_count(result.findings)}." if seeks_motifs(result) else ".")
     task = "predicts the value"
     if classes:
-        task = f"tells {classes[0]} from {classes[1]}" if len(classes) == 2 else f"tells the {len(classes)} classes apart"
+        task = (
+            f"tells {classes[0]} from {classes[1]}" if len(classes) == 2 else f"tells the {len(classes)} classes apart"
+        )
     if not evaluation.beats("chance"):
         is_borderline = evaluation.scores.headline.low > (0.5 if classes else 0)
         return f"The model {task} no better than chance{' could explain' * is_borderline}, with a held-out {figure}."
     rivals = [
-        f"{name} alone ({scores.headline.value:.2f})" for name, scores in evaluation.baselines.items() if not evaluation.beats(name)
+        f"{name} alone ({scores.headline.value:.2f})"
+        for name, scores in evaluation.baselines.items()
+        if not evaluation.beats(name)
     ]
     if rivals:
         return f"The model {task} with a held-out {figure}, but no better than {listing(rivals, 'or')}."
@@ -53,8 +57,22 @@ def motif_answer(findings: Findings) -> str:
     if not main:
         others = "Apart from simple repeats, no" if findings.motifs else "No"
         return f"{others} motif is significant on held-out sequences."
-    verb = "is significant on held-out sequences:" if len(main) == 1 else "are significant on held-out sequences, led by"
+    verb = (
+        "is significant on held-out sequences:" if len(main) == 1 else "are significant on held-out sequences, led by"
+    )
     return f"{count_of(len(main), 'motif')} {verb} {listing([_motif_phrase(finding) for finding in main[:3]])}."
+
+
+def seeks_motifs(result: FitResult) -> bool:
+    recipe = result.model.model_.about["recipe"]
+    return bool(recipe == "auto" or recipe["features"] == "discovered")
+
+
+def kappa_band(kappa: float) -> str:
+    """Landis and Koch's words for agreement."""
+    return ("poor", "slight", "fair", "moderate", "substantial", "almost perfect")[
+        sum(round(kappa, 2) > edge for edge in (0, 0.2, 0.4, 0.6, 0.8))
+    ]
 
 
 def favoured(label: str, dataset: Dataset) -> str:

@@ -8,6 +8,7 @@ from scipy.sparse import csr_matrix
 
 from seqtell.compute import Array, kernel, map_threads
 from seqtell.compute.lanes import lowest_bit
+from seqtell.limits import MAX_KMER_COLUMNS
 from seqtell.sequences.alphabet import Alphabet
 from seqtell.sequences.packed import SequenceSet, offsets_from
 from seqtell.sequences.words import NO_WORD, reverse_complements, word_codes, word_letters
@@ -40,6 +41,10 @@ def count_kmers(
             array[total : total + used] = array[room[first] : room[first] + used]
         total += used
     return csr_matrix((counts[:total], indices[:total], offsets_from(filled)), (len(sequences), n_columns))
+
+
+def longest_kmer(alphabet: Alphabet) -> int:
+    return max(k for k in range(20) if alphabet.size**k <= MAX_KMER_COLUMNS)
 
 
 def kmer_names(alphabet: Alphabet, lengths: Sequence[int], *, merge_strands: bool) -> list[str]:

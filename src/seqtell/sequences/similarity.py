@@ -4,7 +4,7 @@ Spaced seeds are sorted so that equal ones meet. Each is compared with a few of 
 first without gaps and then, once for a pair of sequences, with them.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +20,7 @@ from seqtell.sequences.alignment import (
     unpack_cells,
 )
 from seqtell.sequences.packed import SequenceSet
+from seqtell.sequences.places import Places
 from seqtell.sequences.words import NO_WORD, parse_mask, word_codes
 
 _NEIGHBOURS = 4
@@ -39,6 +40,11 @@ class Links:
     first: Array
     second: Array
     strength: Array  # Identical letters as a share of the shorter sequence.
+    identity: Array  # The same, as a share of the aligned stretch.
+
+    @classmethod
+    def concatenate(cls, *parts: "Links") -> "Links":
+        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
 
 
 def find_links(sequences: SequenceSet, *, n_jobs: int | None = 1) -> Links:
@@ -51,10 +57,25 @@ def find_links(sequences: SequenceSet, *, n_jobs: int | None = 1) -> Links:
     is_original = originals == np.arange(len(sequences))
     distinct, copies = np.flatnonzero(is_original), np.flatnonzero(~is_original)
     aligned = _aligned_links(sequences[distinct], n_jobs)
+    return Links.concatenate(
+        Links(originals[copies], copies, np.ones(len(copies)), np.ones(len(copies))),
+        replace(aligned, first=distinct[aligned.first], second=distinct[aligned.second]),
+        _overlaps(sequences),
+    )
+
+
+def _overlaps(sequences: SequenceSet) -> Links:
+    """Regions that share even one base, by their ids. Each is linked to the earlier one that reaches farthest."""
+    places = Places.of(sequences if sequences.ids is not None else sequences[:0])
+    rows = np.flatnonzero(places.on_genome)
+    shift = np.unique(places.contigs[rows].astype(str), return_inverse=True)[1] << 40
+    order = np.argsort(shift + places.starts[rows], kind="stable")
+    rows, starts, ends = rows[order], (shift + places.starts[rows])[order], (shift + places.ends[rows])[order]
+    farthest = np.maximum.accumulate(np.where(ends == np.maximum.accumulate(ends), np.arange(len(rows)), 0))[:-1]
+    shared = np.minimum(ends[farthest], ends[1:]) - starts[1:]
+    first, second, shared = rows[farthest][shared > 0], rows[1:][shared > 0], shared[shared > 0]
     return Links(
-        np.concatenate([originals[copies], distinct[aligned.first]]),
-        np.concatenate([copies, distinct[aligned.second]]),
-        np.concatenate([np.ones(len(copies)), aligned.strength]),
+        first, second, shared / np.minimum(sequences.lengths[first], sequences.lengths[second]), np.ones(len(first))
     )
 
 
@@ -69,7 +90,7 @@ def first_copies(sequences: SequenceSet, *, either_strand: bool) -> Array:
 
 def _aligned_links(sequences: SequenceSet, n_jobs: int | None) -> Links:
     if len(sequences) < 2:
-        return Links(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
+        return Links(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0), np.empty(0))
     scoring = scoring_for(sequences.alphabet)
     # Unrelated sequences reach this score a few times each.
     chance = np.log(max(1, 0.05 * len(sequences.codes) * sequences.lengths.mean())) / scoring.nats
@@ -94,7 +115,12 @@ def _aligned_links(sequences: SequenceSet, n_jobs: int | None) -> Links:
         similar = (identical >= _PROTEIN_IDENTITY * columns) & (identical >= _PROTEIN_IDENTICAL_SHARE * shorter)
     # A link must be far rarer than chance, though less so for a peptide or oligo that matches throughout.
     similar &= score >= chance + np.log(np.where(identical >= 0.85 * shorter, 10, 400)) / scoring.nats
-    return Links(first[similar], second[similar], np.minimum(1, identical / shorter)[similar])
+    return Links(
+        first[similar],
+        second[similar],
+        np.minimum(1, identical / shorter)[similar],
+        identical[similar] / columns[similar],
+    )
 
 
 def _nucleic_score(shorter: ArrayLike) -> Array:
@@ -206,7 +232,7 @@ def _compare_neighbours(
         for other in range(k - 1, max(k - 1 - _NEIGHBOURS, -1), -1):
             if (keys[k] ^ keys[other]) >> (row_bits + position_bits + 1):
                 break
-            first, second = keys[other] >> position_bits + 1 & row_mask, keys[k] >> position_bits + 1 & row_mask
+            first, second = (keys[other] >> position_bits + 1 & row_mask, keys[k] >> position_bits + 1 & row_mask)
             opposite = (keys[k] ^ keys[other]) & 1
             step = 1 - 2 * opposite
             a, b = keys[other] >> 1 & position_mask, (keys[k] >> 1 & position_mask) + opposite * span

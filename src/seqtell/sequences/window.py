@@ -11,12 +11,12 @@ from seqtell.limits import MAX_MODEL_SEQUENCE_LENGTH
 from seqtell.phrases import quoted
 from seqtell.sequences.packed import SequenceSet, offsets_from
 
-Anchor = int | str  # An index from 0, or "start", "center" or "end".
+Anchor = int | str  # An index from 0, or "start", "center" or "end"; from a genome, "summit" or "tss".
 
 
 def parse_anchor(anchor: Anchor) -> Anchor:
     text = str(anchor).strip().lower().replace("centre", "center")
-    if text in ("start", "center", "end"):
+    if text in ("start", "center", "end", "summit", "tss"):
         return text
     if not re.fullmatch(r"[0-9]{1,12}", text):
         raise UsageError(f"anchor must be an index from 0, or start, center or end, not {quoted(anchor)}")
@@ -27,7 +27,7 @@ def anchor_positions(anchor: Anchor, lengths: Array) -> Array:
     """The index of the anchor letter in sequences of these lengths."""
     if isinstance(anchor, int):
         return np.full_like(lengths, anchor)
-    return {"start": np.zeros_like(lengths), "center": lengths // 2, "end": lengths - 1}[anchor]
+    return {"start": np.zeros_like(lengths), "end": lengths - 1}.get(anchor, lengths // 2)
 
 
 @dataclass(frozen=True)
@@ -81,6 +81,11 @@ class Window:
 
     def _starts(self, sequences: SequenceSet) -> Array:
         lengths = sequences.lengths
+        if self.anchor == "tss" and (other := np.flatnonzero(lengths != self.length)).size:
+            raise DataError(
+                f"sequence {quoted(sequences.name(other[0]))} is not cut to {self} around a start site; say where its "
+                "start site is with --anchor"
+            )
         anchors = np.where(lengths == self.length, self.up, anchor_positions(self.anchor, lengths))
         if (beyond := np.flatnonzero(anchors >= lengths)).size:
             raise DataError(

@@ -43,7 +43,13 @@ def discover(
         rows = assigned != fold if fold < held else np.ones(len(targets), bool)
         only = dataset.classes[:1] if dataset.shuffled else None
         return discover_motifs(
-            sequences[rows], targets[rows], finder=finder, strand=strand, only=only, random_state=random_state, n_jobs=threads
+            sequences[rows],
+            targets[rows],
+            finder=finder,
+            strand=strand,
+            only=only,
+            random_state=random_state,
+            n_jobs=threads,
         )
 
     with single_threaded_blas():
@@ -52,5 +58,9 @@ def discover(
         for discovery in map_threads(search, range(held + 1), at_once):
             found.append(discovery)
             progress(f"Search {len(found) + 1} of {held + 1}" if len(found) <= held else "Testing and naming motifs")
-        tests = [score_held_out(found[fold], sequences[assigned == fold], targets[assigned == fold]) for fold in range(held)]
-        return DiscoverResult(dataset, gather_findings(dataset, found[-1], tests, known, n_jobs), finder, held, random_state)
+        tests = [
+            score_held_out(found[fold], sequences[assigned == fold], targets[assigned == fold]) for fold in range(held)
+        ]
+        return DiscoverResult(
+            dataset, gather_findings(dataset, found[-1], tests, known, n_jobs), finder, held, random_state
+        )

@@ -100,10 +100,12 @@ def enrich(
 
     def find(chosen: Sequence[Motif]) -> Sites:
         if method == "clover":
-            return CloverScanner(chosen, both_strands=both_strands).hits(sequences)
+            return CloverScanner(chosen, both_strands=both_strands).find(sequences)
         if are_words:
             words = [motif.word for motif in chosen]
-            finder = SiteFinder.for_words(words, sequences.alphabet, mismatches=mismatches, background=None, both_strands=both_strands)
+            finder = SiteFinder.for_words(
+                words, sequences.alphabet, mismatches=mismatches, background=None, both_strands=both_strands
+            )
         else:
             background = sequences.letter_frequencies()
             finder = SiteFinder.for_motifs(chosen, p_value=p_value, background=background, both_strands=both_strands)
@@ -115,7 +117,9 @@ def enrich(
         return [
             enrichment
             for index, motif in enumerate(chosen)
-            for enrichment in _test(motif, sites[np.flatnonzero(sites.motif == index)], sequences, targets, strata, axis)
+            for enrichment in _test(
+                motif, sites[np.flatnonzero(sites.motif == index)], sequences, targets, strata, axis
+            )
         ]
 
     tests: list[Enrichment] = []
@@ -159,7 +163,9 @@ def _test(
 def _ranked(tests: list[Enrichment], both_strands: bool) -> tuple[Enrichment, ...]:
     log_q = log_q_values(np.array([test.log_p for test in tests]))
     position_log_q = log_q_values(np.array([test.profile.log_p for test in tests]))
-    tests = [replace(test, log_q=q, position_log_q=at) for test, q, at in zip(tests, log_q, position_log_q, strict=True)]
+    tests = [
+        replace(test, log_q=q, position_log_q=at) for test, q, at in zip(tests, log_q, position_log_q, strict=True)
+    ]
     tests.sort(key=lambda test: (test.log_p, -(test.raw_score or 0)))
     significant = [test for test in tests if test.log_q <= np.log(LEVEL)]
     matrices = [test.motif.probabilities for test in significant]

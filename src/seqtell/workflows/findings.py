@@ -108,5 +108,8 @@ def gather_findings(
     spacings = []
     for label, side in sides.items():
         paired = [f.index for f in found if f.label == label and not f.motif.is_low_complexity][:_MOST_PAIRED]
-        spacings += [(label, spacing) for spacing in preferred_spacings(sites[side[sites.sequence]], paired, level=LEVEL / len(sides))]
+        spacings += [
+            (label, spacing)
+            for spacing in preferred_spacings(sites[side[sites.sequence]], paired, level=LEVEL / len(sides))
+        ]
     return Findings((), tuple(spacings), final, axis, library).ranked(found)

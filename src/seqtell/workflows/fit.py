@@ -9,13 +9,16 @@ from seqtell.apply.reliance import PositionImportance, Reliance
 from seqtell.compute import Progress, silent, single_threaded_blas
 from seqtell.datasets import Dataset
 from seqtell.evaluation import Evaluation, evaluate
-from seqtell.models import SequenceClassifier, SequenceRegressor
+from seqtell.models import Recipe, SequenceClassifier, SequenceRegressor
 from seqtell.models.estimators import SequenceModel
 from seqtell.models.fitted import checked_lengths
 from seqtell.motifs import Motif
 from seqtell.motifs.discovery.held_out import score_held_out
 from seqtell.phrases import count_of
 from seqtell.workflows.findings import Findings, gather_findings
+from seqtell.workflows.recipe_views import RecipeViews, recipe_views
+
+_MOST_WEIGHED = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +29,7 @@ class FitResult:
     findings: Findings
     sources: dict[str, float]  # What each kind of evidence takes off the loss of guessing, as a share of it.
     positions: PositionImportance | None
+    views: RecipeViews
     notes: tuple[str, ...]
     seed: int | None
 
@@ -33,6 +37,7 @@ class FitResult:
 def fit(
     dataset: Dataset,
     *,
+    recipe: str | Recipe = "auto",
     strand: str = "auto",
     folds: int | None = None,
     known: Sequence[Motif] | None = None,
@@ -43,7 +48,7 @@ def fit(
     """`known` is the library to name motifs by; None for JASPAR."""
     checked_lengths(dataset.sequences).alphabet.reads_both_strands(strand)
     kind = SequenceClassifier if dataset.classes else SequenceRegressor
-    estimator = kind(strand=strand, anchor=dataset.anchor, random_state=random_state, n_jobs=n_jobs)
+    estimator = kind(recipe, strand=strand, anchor=dataset.anchor, random_state=random_state, n_jobs=n_jobs)
     positive = dataset.classes[0] if dataset.classes else None
     evaluation = evaluate(
         estimator, dataset.sequences, dataset.targets, groups=dataset.grouping.groups, folds=folds, test=dataset.test,
@@ -61,9 +66,10 @@ def fit(
         findings = gather_findings(dataset, model.model_.discovery, tests, known, n_jobs)
         progress("Measuring what the model relies on")
         reliance = Reliance(evaluation, random_state=random_state, n_jobs=n_jobs)
-        importances = reliance.of_motifs([finding.support.twins for finding in findings.motifs])
-        weighed = sorted(zip(findings.motifs, importances, strict=True), key=lambda pair: -pair[1].value)
-        findings = findings.ranked([replace(finding, importance=own) for finding, own in weighed])
+        best, rest = findings.motifs[:_MOST_WEIGHED], findings.motifs[_MOST_WEIGHED:]
+        importances = reliance.of_motifs([finding.support.twins for finding in best])
+        weighed = sorted(zip(best, importances, strict=True), key=lambda pair: -pair[1].value)
+        findings = findings.ranked([*(replace(finding, importance=own) for finding, own in weighed), *rest])
         if evaluation.beats("chance") and not dataset.shuffled:
             sources, positions = reliance.of_sources(), reliance.of_positions()
 
@@ -76,7 +82,9 @@ def fit(
         about=model.model_.about | {"shuffled_negatives": dataset.shuffled},
     )
     notes = (*dataset.notes, *_leak_notes(dataset, evaluation))
-    return FitResult(dataset, model, evaluation, findings, sources, positions, notes, random_state)
+    return FitResult(
+        dataset, model, evaluation, findings, sources, positions, recipe_views(dataset, evaluation), notes, random_state
+    )
 
 
 def _leak_notes(dataset: Dataset, evaluation: Evaluation) -> list[str]:
@@ -84,8 +92,14 @@ def _leak_notes(dataset: Dataset, evaluation: Evaluation) -> list[str]:
         if not (similar := int(dataset.test.resembles_training.sum())):
             return []
         rest = evaluation.without_similar
-        figure = "too few remain for a figure" if rest is None else f"the {'AUC' if dataset.classes else 'R²'} is {rest.headline}"
-        return [f"Training sequences resemble {similar:,} of the {len(evaluation.truth):,} test sequences; without those, {figure}."]
+        figure = (
+            "too few remain for a figure"
+            if rest is None
+            else f"the {'AUC' if dataset.classes else 'R²'} is {rest.headline}"
+        )
+        return [
+            f"Training sequences resemble {similar:,} of the {len(evaluation.truth):,} test sequences; without those, {figure}."
+        ]
     assert evaluation.all_folds is not None
     if crossing := dataset.grouping.count_crossing(np.minimum(evaluation.all_folds, len(evaluation.models))):
         return [

@@ -14,7 +14,7 @@ from seqtell.models.stack.problem import Problem, Training, Views
 from seqtell.motifs.discovery import Discovery
 
 _MEMBERS = 4
-_MATRICES = 192
+_MATRICES = 256
 _STRETCH = 32
 _BATCH = 64
 _RATE = 0.02
@@ -58,7 +58,7 @@ def train_bank(problem: Problem, discovery: Discovery, *, places: int) -> Traini
     sequences = problem.views.framed
     shape = Shape(
         matrices=_MATRICES,
-        width=16 if sequences.alphabet.is_nucleic else 8,
+        width=20 if sequences.alphabet.is_nucleic else 10,
         letters=sequences.alphabet.size,
         strands=1 + discovery.both_strands,
         places=places,
@@ -96,7 +96,7 @@ def _initial_values(problem: Problem, discovery: Discovery, shape: Shape, rng: n
     hidden_layer[:-1] = rng.normal(0, 0.017, hidden_layer[:-1].shape)
     output_layer[:-1] = rng.normal(0, 0.15, output_layer[:-1].shape)
     output_layer[-1] = problem.prior
-    for slot, index in enumerate(np.flatnonzero(discovery.evidence >= _CLEAR_EVIDENCE)[: shape.matrices // 2]):
+    for slot, index in enumerate(np.flatnonzero(discovery.evidence >= _CLEAR_EVIDENCE)[: network.BLOCK // 2]):
         scores = discovery.scores[index].clip(-3)
         information = np.convolve(discovery.motifs[index].information, np.ones(min(len(scores), shape.width)), "valid")
         scores = scores[information.argmax() :][: shape.width]

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.optimize import minimize
 
 from seqtell.compute import Array
-from seqtell.models.stack.problem import Problem, expected_targets, losses
+from seqtell.models.losses import expected_targets, losses
+from seqtell.models.stack.problem import Problem
 
 _WEIGHT_PENALTY = 0.3
 _BEND_PENALTY = 5.0
@@ -35,7 +36,9 @@ class Blend:
         weights, offset = _fit(scores, targets, problem, bounds, 0.0, _WEIGHT_PENALTY)
         summed = _weighted(weights, scores) + offset
         knots = np.quantile(summed, [0.2, 0.5, 0.8], axis=0)
-        slopes, intercepts = _fit(_ramps(summed, knots), targets, problem, [(_LEAST_SLOPE, np.inf)] * 4, 1.0, _BEND_PENALTY)
+        slopes, intercepts = _fit(
+            _ramps(summed, knots), targets, problem, [(_LEAST_SLOPE, np.inf)] * 4, 1.0, _BEND_PENALTY
+        )
         return cls(weights, offset, knots, slopes, intercepts)
 
     def __call__(self, scores: Array) -> Array:
@@ -50,7 +53,9 @@ def _weighted(weights: Array, scores: Array) -> Array:
 
 def _ramps(summed: Array, knots: Array) -> Array:
     low, middle, high = knots
-    return np.array([np.minimum(summed, low), summed.clip(low, middle), summed.clip(middle, high), np.maximum(summed, high)])
+    return np.array(
+        [np.minimum(summed, low), summed.clip(low, middle), summed.clip(middle, high), np.maximum(summed, high)]
+    )
 
 
 def _fit(
@@ -61,7 +66,10 @@ def _fit(
     terms = terms - centres[:, None]
 
     def objective(values: Array) -> tuple[float, Array]:
-        pull, blended = values[: len(terms)] - usual, np.tensordot(values[: len(terms)], terms, 1) + values[len(terms) :]
+        pull, blended = (
+            values[: len(terms)] - usual,
+            np.tensordot(values[: len(terms)], terms, 1) + values[len(terms) :],
+        )
         errors = expected_targets(blended, problem.is_regression) - targets
         loss = losses(blended, targets, problem.is_regression).sum() + penalty * pull @ pull / 2
         gradient = np.append(np.tensordot(terms, errors, 2) + penalty * pull, errors.sum(axis=0))

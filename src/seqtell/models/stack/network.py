@@ -48,6 +48,12 @@ def split(values: Array, shape: Shape) -> tuple[Array, Array, Array, Array, Arra
     )
 
 
+@kernel
+def margin(matrix: int) -> int:
+    """Matrices come in four widths: each block's are a step narrower at both ends than the last one's."""
+    return matrix // BLOCK % 4
+
+
 def parameter_count(shape: Shape) -> int:
     bank = shape.matrices * (shape.width * shape.letters + 1 + shape.places * shape.strands)
     return bank + (2 * shape.matrices + shape.descriptors + 1) * HIDDEN + (HIDDEN + 1) * shape.outputs
@@ -56,7 +62,7 @@ def parameter_count(shape: Shape) -> int:
 def table_shape(shape: Shape) -> tuple[int, int, int, int]:
     """Blocks, steps, words and lanes. Bases are looked up in pairs, residues singly."""
     length = 2 if shape.letters == 4 else 1
-    return shape.strands * shape.matrices // BLOCK, shape.width // length, (shape.letters + 1) ** length, BLOCK
+    return (shape.strands * shape.matrices // BLOCK, shape.width // length, (shape.letters + 1) ** length, BLOCK)
 
 
 @kernel
@@ -66,7 +72,7 @@ def fill_table(matrices: Array, table: Array) -> None:
     length = width // table.shape[1]
     for block in range(len(table)):
         minus, first = divmod(block * BLOCK, n)
-        for step in range(table.shape[1]):
+        for step in range(margin(first), table.shape[1] - margin(first)):
             for word in range(table.shape[2]):
                 row = fill(load(table, 0, BLOCK), 0)
                 for i in range(length):
@@ -94,18 +100,30 @@ def make_scratch(shape: Shape, longest: int) -> Scratch:
     return Scratch(
         np.empty(room, np.uint8),
         *(np.empty(room, np.int32) for _ in range(2)),
-        *(np.empty(size, np.float32) for size in (sites, sites, 2 * shape.matrices + shape.descriptors + 1, HIDDEN, shape.outputs)),
+        *(
+            np.empty(size, np.float32)
+            for size in (sites, sites, 2 * shape.matrices + shape.descriptors + 1, HIDDEN, shape.outputs)
+        ),
     )
 
 
 @kernel
-def _pool(sequence: Array, shape: Shape, table: Array, thresholds: Array, priors: Array, scratch: Scratch, masked: float, noise: int) -> int:
+def _pool(
+    sequence: Array,
+    shape: Shape,
+    table: Array,
+    thresholds: Array,
+    priors: Array,
+    scratch: Scratch,
+    masked: float,
+    noise: int,
+) -> int:
     """Fill in each matrix's two inputs, and return the number of stretches.
 
     In training, the share `masked` of the letters is hidden, drawn by the seed `noise`.
     """
     padded, rows, places, best, starts, inputs, _, _ = scratch
-    overhang, n = shape.width // 4, shape.matrices
+    overhang, n = 2 * shape.width // 5, shape.matrices
     windows = max(1, len(sequence) + 2 * overhang - shape.width + 1)
     length = shape.width // table.shape[1]
     for i in range(windows + shape.width):
@@ -122,12 +140,12 @@ def _pool(sequence: Array, shape: Shape, table: Array, thresholds: Array, priors
     stretches = (windows + shape.stretch // 2) // shape.stretch or 1
     stride = table.shape[2] * BLOCK
     for block in range(len(table)):
-        origin = block * table.shape[1] * stride
+        origin, unused = block * table.shape[1] * stride, margin(block * BLOCK % n)
         for stretch in range(stretches):
             top = place = fill(load(table, 0, BLOCK), -1e30)
             for start in range(stretch * windows // stretches, (stretch + 1) * windows // stretches):
                 score = load(priors, places[np.uint64(start)] + block * BLOCK, BLOCK)
-                for step in range(table.shape[1]):
+                for step in range(unused, table.shape[1] - unused):
                     row = origin + step * stride + rows[np.uint64(start + step * length)]
                     score = add(score, load(table, row, BLOCK))
                 place = where_less(top, score, fill(place, start), place)
@@ -212,7 +230,8 @@ def add_gradient(
     padded, _, places, best, starts, inputs, hidden, outputs = scratch
     fill_table(matrices, table)
     n, width, letters = shape.matrices, shape.width, shape.letters
-    d_hidden, d_inputs, kept = np.empty(HIDDEN, np.float32), np.empty(2 * n, np.float32), np.empty(n, np.float32)
+    length = width // table.shape[1]
+    d_hidden, d_inputs, kept = (np.empty(HIDDEN, np.float32), np.empty(2 * n, np.float32), np.empty(n, np.float32))
     tops = np.empty(n, np.float32)
     active = np.empty(n + 1, np.int64)
     # By lane and with a slot for unknown letters, so that a site's update is one run with no branch.
@@ -267,7 +286,8 @@ def add_gradient(
                     start = np.uint64(starts[stretch, lane])
                     d_thresholds[m] += slope
                     d_priors.ravel()[np.uint64(places[start]) + lane] += slope
-                    for column in range(width):
+                    unused = margin(active[slot]) * length
+                    for column in range(unused, width - unused):
                         cell = np.uint64(column * (letters + 1)) + padded[start + np.uint64(column)]
                         d_lanes[lane, cell] += slope
     for column in range(width):
@@ -280,7 +300,15 @@ def add_gradient(
 
 @kernel
 def descend(
-    values: Array, gradient: Array, momenta: Array, squares: Array, rates: Array, decays: Array, shrinks: Array, rate: float, step: int
+    values: Array,
+    gradient: Array,
+    momenta: Array,
+    squares: Array,
+    rates: Array,
+    decays: Array,
+    shrinks: Array,
+    rate: float,
+    step: int,
 ) -> None:
     """One step of Adam with decoupled L2 and L1 penalties, which also clears the gradient."""
     now, warm = np.float32(rate), np.float32(1 / (1 - 0.99**step))

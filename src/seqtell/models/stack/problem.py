@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
-
-import numpy as np
-from scipy.special import expit, log_softmax, softmax
+from typing import Any, Protocol
 
 from seqtell.compute import Array
+from seqtell.models.losses import prior_scores
 from seqtell.sequences import SequenceSet
 
 FOLDS = 8  # Each row's score comes from a model that was trained without the row's fold.
@@ -25,17 +23,14 @@ class Views:
 @dataclass(frozen=True, eq=False)
 class Problem:
     views: Views
-    # float32 (rows, outputs): 0 or 1 for two classes, one-hot for more, or standardised values.
-    targets: Array
+    targets: Array  # float32 (rows, outputs)
     is_regression: bool
     folds: Array
     seed: int
 
     @property
     def prior(self) -> Array:
-        """The best scores that ignore the sequence."""
-        mean = self.targets.mean(axis=0, dtype=float)
-        return mean if self.is_regression else np.log(mean / (1 - mean) if len(mean) == 1 else mean)
+        return prior_scores(self.targets, self.is_regression)
 
 
 class Part(Protocol):
@@ -57,19 +52,4 @@ class Training:
     """
 
     tasks: list[Callable[[], object]]
-    finish: Callable[[list], tuple[Part, Array]]  # type: ignore[type-arg]
-
-
-def expected_targets(scores: Array, is_regression: bool) -> Array:
-    if is_regression:
-        return scores
-    return expit(scores) if scores.shape[1] == 1 else softmax(scores, axis=1)
-
-
-def losses(scores: Array, targets: Array, is_regression: bool) -> Array:
-    """Each row's log loss, or half its squared error."""
-    if is_regression:
-        return 0.5 * (scores - targets)[:, 0] ** 2
-    if scores.shape[1] == 1:
-        return (np.logaddexp(0, scores) - targets * scores)[:, 0]
-    return -np.sum(targets * log_softmax(scores, axis=1), axis=1)
+    finish: Callable[[list[Any]], tuple[Part, Array]]

@@ -1,4 +1,4 @@
-"""Smooth models of the descriptors: ridge regression, plain and with a Gaussian kernel."""
+"""Smooth models of the descriptors: ridge regression, plain and with a kernel."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,9 +10,7 @@ from seqtell.compute import Array
 from seqtell.models.predictors import KernelMachine, Linear, kernel_matrix
 from seqtell.models.stack.problem import FOLDS, Problem, Training, Views
 
-import os
-E=lambda k,v: float(os.environ.get(k,v))
-_LANDMARKS = int(E('KL',600))
+_RELEVANCE_ROWS = 2000
 _MOST_ROWS_A_FOLD = 4000
 
 
@@ -20,35 +18,59 @@ _MOST_ROWS_A_FOLD = 4000
 class DescriptorModel:
     source: str
     columns: Array
+    scales: Array
     predictor: Linear | KernelMachine
 
     def scores(self, views: Views) -> Array:
         # BLAS rounds differently from batch to batch; single precision hides that.
-        return self.predictor(views.descriptors[:, self.columns].astype(float)).astype(np.float32)
+        return self.predictor(views.descriptors[:, self.columns] * self.scales).astype(np.float32)
 
 
 def train_linear(problem: Problem, source: str, columns: Array) -> Training:
     def train() -> tuple[DescriptorModel, Array]:
         features = problem.views.descriptors[:, columns]
         weights, intercepts, held_out = _ridge(problem, lambda rows: features[rows].astype(float), (3, 30, 300, 3000))
-        return DescriptorModel(source, columns, Linear(weights, intercepts)), held_out
+        return DescriptorModel(source, columns, np.ones(len(columns)), Linear(weights, intercepts)), held_out
 
     return Training([train], lambda results: results[0])
 
 
-def train_kernel(problem: Problem, source: str, columns: Array) -> Training:
+def train_kernel(problem: Problem, source: str, columns: Array, *, landmarks: int) -> Training:
     """The kernel is spanned by a sample of the rows (Nystrom's method), so cost grows linearly."""
 
     def train() -> tuple[DescriptorModel, Array]:
-        features, gamma = problem.views.descriptors[:, columns], E('KG',0.4) / len(columns)
-        landmarks = features[np.random.default_rng(problem.seed).permutation(len(features))[:_LANDMARKS]]
-        among = kernel_matrix("rbf", gamma, landmarks, landmarks) + 1e-4 * np.eye(len(landmarks))
-        weights, intercepts, held_out = _ridge(
-            problem, lambda rows: kernel_matrix("rbf", gamma, features[rows], landmarks), (0.3, 1.5, 8), among
+        features = problem.views.descriptors[:, columns]
+        sample = np.random.default_rng(problem.seed).permutation(len(features))
+        scales = _relevances(
+            features[sample[:_RELEVANCE_ROWS]].astype(float), problem.targets[sample[:_RELEVANCE_ROWS]]
         )
-        return DescriptorModel(source, columns, KernelMachine("rbf", gamma, landmarks, weights, intercepts)), held_out
+        vectors, gamma = features[sample[:landmarks]] * scales, 0.25 / len(columns)
+
+        def to_landmarks(rows: Array) -> Array:
+            return kernel_matrix("exponential", gamma, features[rows] * scales, vectors)
+
+        among = to_landmarks(sample[:landmarks]) + 1e-4 * np.eye(len(vectors))
+        weights, intercepts, held_out = _ridge(problem, to_landmarks, (0.3, 1.5), among)
+        machine = KernelMachine("exponential", gamma, vectors.astype(np.float32), weights, intercepts)
+        return DescriptorModel(source, columns, scales, machine), held_out
 
     return Training([train], lambda results: results[0])
+
+
+def _relevances(features: Array, targets: Array) -> Array:
+    """A scale for each column, by how steeply a first kernel model changes along it.
+
+    It sees the held-out folds too, so it is left at 1 where rows are too few to outweigh that.
+    """
+    squares = np.ones(features.shape[1])
+    for _ in range(2 if len(features) >= 10 * features.shape[1] else 0):
+        scaled = features * np.sqrt(squares)
+        gram = kernel_matrix("rbf", 0.4 / len(squares), scaled, scaled)
+        duals = cho_solve(cho_factor(gram + np.eye(len(gram))), targets - targets.mean(axis=0))
+        slopes = [((gram * own) @ features - (gram @ own)[:, None] * features) * squares for own in duals.T[:10]]
+        squares = np.sqrt(np.mean(np.square(slopes), axis=(0, 1))) + 1e-12
+        squares /= squares.mean()
+    return np.sqrt(squares)
 
 
 def _ridge(
@@ -66,15 +88,19 @@ def _ridge(
     for rows in members:
         rows = np.random.default_rng(problem.seed).permutation(rows)[:_MOST_ROWS_A_FOLD]
         block = features(rows)
-        moments.append([len(rows), block.sum(axis=0), targets[rows].sum(axis=0), block.T @ block, block.T @ targets[rows]])
+        moments.append(
+            [len(rows), block.sum(axis=0), targets[rows].sum(axis=0), block.T @ block, block.T @ targets[rows]]
+        )
     totals = [sum(terms) for terms in zip(*moments, strict=True)]
     weights, intercepts = [], []
     held_out = np.empty((len(penalties), *targets.shape))
     for rows, own in zip(members, moments, strict=True):
         count, sums, target_sums, squares, products = (whole - part for whole, part in zip(totals, own, strict=True))
-        squares, products = squares - np.outer(sums, sums) / count, products - np.outer(sums, target_sums) / count
+        squares, products = (squares - np.outer(sums, sums) / count, products - np.outer(sums, target_sums) / count)
         penalty_matrix = np.eye(len(squares)) if metric is None else metric
-        fits = np.array([cho_solve(cho_factor(squares + p * penalty_matrix, check_finite=False), products) for p in penalties])
+        fits = np.array(
+            [cho_solve(cho_factor(squares + p * penalty_matrix, check_finite=False), products) for p in penalties]
+        )
         weights.append(fits)
         intercepts.append((target_sums - sums @ fits) / count + problem.prior)
         for chunk in np.array_split(rows, len(rows) // 5000 + 1):

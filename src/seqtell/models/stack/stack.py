@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqtell.compute import Array, map_threads
+from seqtell.models.boosting import boost
+from seqtell.models.losses import as_outputs, target_columns
 from seqtell.models.predictors import Trees
 from seqtell.models.stack.bank import train_bank
 from seqtell.models.stack.blend import Blend
-from seqtell.models.stack.boosting import boost
-from seqtell.models.stack.problem import FOLDS, Part, Problem, Training, Views, expected_targets
+from seqtell.models.stack.problem import FOLDS, Part, Problem, Training, Views
 from seqtell.models.stack.reader import Reader
 from seqtell.models.stack.ridge import train_kernel, train_linear
 from seqtell.models.stack.words import train_words, words_anywhere, words_at_ends, words_in_place
@@ -48,13 +49,9 @@ class Stack:
     def _scores(self, sequences: SequenceSet) -> Array:
         views, lines_up = self.reader.read(sequences), self.reader.lines_up(sequences)
         part_scores = self.part_scores(views)
-        return np.where(lines_up[:, None], self.combine(part_scores, views.descriptors), self.unaligned_blend(part_scores))
-
-
-def as_outputs(scores: Array, is_regression: bool) -> Array:
-    if is_regression or scores.shape[1] > 1:
-        return expected_targets(scores, is_regression)
-    return expected_targets(np.hstack([np.zeros_like(scores), scores]), is_regression)
+        return np.where(
+            lines_up[:, None], self.combine(part_scores, views.descriptors), self.unaligned_blend(part_scores)
+        )
 
 
 def fit_stack(
@@ -70,11 +67,10 @@ def fit_stack(
 ) -> tuple[Stack, Array]:
     """`targets` are class numbers or standardised floats. Also returns out-of-fold predictions."""
     is_regression = targets.dtype.kind == "f"
-    is_single = is_regression or targets.max() == 1
-    columns = targets[:, None] if is_single else targets[:, None] == np.arange(targets.max() + 1)
+    columns = target_columns(targets)
     reader, views = Reader.fit(sequences, anchor, oriented=strand != "both")
     folds = assign_folds(groups, None if is_regression else targets, FOLDS, random_state=seed)
-    problem = Problem(views, columns.astype(np.float32), is_regression, folds, seed)
+    problem = Problem(views, columns, is_regression, folds, seed)
 
     trainings = _trainings(problem, reader, discovery, strand)
     results = map_threads(lambda task: task(), [task for each in trainings for task in each.tasks], n_jobs)
@@ -85,7 +81,16 @@ def fit_stack(
     blended, trees = blend(part_scores), None
     if len(targets) >= _FEWEST_ROWS_FOR_TREES and columns.shape[1] <= _MOST_OUTPUTS_FOR_TREES:
         tree_columns = _tree_columns(blended, part_scores, views.descriptors)
-        trees = boost(problem, tree_columns, blended, (1 + len(parts)) * columns.shape[1], n_jobs)
+        trees = boost(
+            tree_columns,
+            columns,
+            blended,
+            folds,
+            is_regression=is_regression,
+            n_key_columns=(1 + len(parts)) * columns.shape[1],
+            seed=seed,
+            n_jobs=n_jobs,
+        )
     return Stack(reader, parts, blend, trees, unaligned, is_regression), as_outputs(blended, is_regression)
 
 
@@ -100,7 +105,11 @@ def _trainings(problem: Problem, reader: Reader, discovery: Discovery, strand: s
     if reader.oriented:
         kinds = words_in_place(reader.frame.length, alphabet) if reader.frame else words_at_ends(alphabet)
         trainings.append(train_words(problem, "position", kinds, rate=1.5, rarity=0.5))
-    trainings.append(train_kernel(problem, "composition", np.flatnonzero(sources == "composition")))
+    # For protein this part is the strongest and the others are cheap, so it gets more room, and the termini.
+    described = sources == "composition" if alphabet.is_nucleic else sources != "covariates"
+    trainings.append(
+        train_kernel(problem, "composition", np.flatnonzero(described), landmarks=400 if alphabet.is_nucleic else 2000)
+    )
     if reader.covariates:
         trainings.append(train_linear(problem, "covariates", np.flatnonzero(sources == "covariates")))
     return trainings

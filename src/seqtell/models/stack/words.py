@@ -51,8 +51,10 @@ def words_anywhere(alphabet: Alphabet, strand: str) -> list[WordKind]:
 
 def words_in_place(length: int, alphabet: Alphabet) -> list[WordKind]:
     coarseness = -(-length // 2500)
-    plan = ((1, 1), (2, 1), (3, 1), (3, 5), (4, 5), (5, 10), (1, 10), (2, 10), (2, 40), (4, 40))
-    return [WordKind("x" * k, bin=width * coarseness, length=length) for k, width in plan if alphabet.is_nucleic or k < 3]
+    plan = ((1, 1), (2, 1), (3, 1), (3, 5), (4, 5), (5, 10), (1, 10), (2, 10), (2, 40), (4, 40), (2, 3), (3, 20))
+    return [
+        WordKind("x" * k, bin=width * coarseness, length=length) for k, width in plan if alphabet.is_nucleic or k < 3
+    ]
 
 
 def words_at_ends(alphabet: Alphabet) -> list[WordKind]:
@@ -73,7 +75,15 @@ class WordModel:
         if self.weights.shape[1] != plan[-1, -1]:
             raise DataError("the model's word weights do not fit its words")
         sums = np.empty((len(sequences), len(self.weights)))
-        _score(sequences.codes, sequences.offsets, plan, sequences.alphabet.size, _room(sequences, plan), self.weights, sums)
+        _score(
+            sequences.codes,
+            sequences.offsets,
+            plan,
+            sequences.alphabet.size,
+            _room(sequences, plan),
+            self.weights,
+            sums,
+        )
         return sums + self.intercepts
 
 
@@ -125,7 +135,15 @@ def _plan(kinds: Sequence[WordKind], alphabet: Alphabet) -> Array:
         words = alphabet.size ** len(mask)
         bins = -(-kind.length // kind.bin) if kind.bin else 1
         row[: len(mask)] = mask
-        row[_LONGEST_MASK:] = len(mask), kind.merged and alphabet.is_nucleic, kind.bin, kind.first, kind.length, words, words * bins
+        row[_LONGEST_MASK:] = (
+            len(mask),
+            kind.merged and alphabet.is_nucleic,
+            kind.bin,
+            kind.first,
+            kind.length,
+            words,
+            words * bins,
+        )
     plan[:, -1] = np.cumsum(plan[:, -1])
     return plan
 

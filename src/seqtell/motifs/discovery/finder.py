@@ -57,6 +57,10 @@ class Discovery:
     background: Array
     both_strands: bool
 
+    @classmethod
+    def empty(cls, sequences: SequenceSet) -> "Discovery":
+        return cls((), (), np.empty(0), np.empty(0), scoring_background(sequences), both_strands=False)
+
     @cached_property
     def scores(self) -> list[Array]:
         return [motif.log_odds(self.background) for motif in self.motifs]
@@ -71,7 +75,9 @@ class Discovery:
         if not chosen:
             return Sites(*(np.empty(0, np.int64) for _ in fields(Sites)))
         scores, cutoffs = [self.scores[index] for index in chosen], self.cutoffs[chosen]
-        return SiteFinder.at_cutoffs(scores, cutoffs, self.background, both_strands=self.both_strands).find(sequences, n_jobs)
+        return SiteFinder.at_cutoffs(scores, cutoffs, self.background, both_strands=self.both_strands).find(
+            sequences, n_jobs
+        )
 
     def best_sites(self, sequences: SequenceSet, n_jobs: int | None = 1) -> BestSites:
         return best_sites(self.scores, sequences, both_strands=self.both_strands, n_jobs=n_jobs)

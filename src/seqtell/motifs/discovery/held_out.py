@@ -66,7 +66,9 @@ def gather_support(final: Discovery, folds: Sequence[FoldTest]) -> list[Support]
         if found:
             has_site = np.concatenate([fold.has_site[twin] for fold, twin in found])
             sides = contrasts(np.concatenate([fold.targets for fold, _ in found]))
-            shares = {label: float(np.sum(has_site[side > 0.5]) / max(1, np.sum(side > 0.5))) for label, side in sides.items()}
+            shares = {
+                label: float(np.sum(has_site[side > 0.5]) / max(1, np.sum(side > 0.5))) for label, side in sides.items()
+            }
         supports.append(Support(min(0.0, float(log_p)), own, shares))
     return supports
 

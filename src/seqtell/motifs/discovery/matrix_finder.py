@@ -9,8 +9,8 @@ from seqtell.errors import UsageError
 from seqtell.motifs.compare import likeness
 from seqtell.motifs.discovery.contrast import Contrast
 from seqtell.motifs.discovery.grow import Candidate, Search, grow
-from seqtell.motifs.discovery.sharpen import sharpen
 from seqtell.motifs.discovery.seeds import seed_matrices
+from seqtell.motifs.discovery.sharpen import sharpen
 from seqtell.motifs.motif import Motif
 from seqtell.sequences import SequenceSet
 

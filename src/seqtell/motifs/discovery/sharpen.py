@@ -1,5 +1,6 @@
 """Gradient steps that make grown matrices tell the sets apart as well as they can."""
 
+import os
 from dataclasses import replace
 
 import numpy as np
@@ -9,13 +10,12 @@ from seqtell.compute import Array
 from seqtell.motifs.discovery.grow import Candidate, Search
 from seqtell.sequences import SequenceSet
 
-import os
-E=lambda k,v: float(os.environ.get(k,v))
-_STEPS = int(E('SS',70))
-_RATE = E('SR',0.2)
-_FLANK = int(E('WD',2))
+E = lambda k, v: float(os.environ.get(k, v))
+_STEPS = int(E("SS", 70))
+_RATE = E("SR", 0.2)
+_FLANK = int(E("WD", 2))
 _FLOOR = 0.01  # Added to probabilities, so that no single letter rules a site out.
-_PRIOR_PRECISION = E('PP',2)  # Holds log probabilities near their grown values, unless many sequences disagree.
+_PRIOR_PRECISION = E("PP", 2)  # Holds log probabilities near their grown values, unless many sequences disagree.
 _BLANK_NATS = 0.008
 
 
@@ -52,7 +52,7 @@ def sharpen(search: Search, candidates: list[Candidate]) -> list[Array]:
 
     # Where much of the class has the motif, its weak sites are real too. Where little has, they are noise
     # that would blur it.
-    softness = np.interp([candidate.share for candidate in candidates], [0.2, 0.35], [1.0, E('SO',4)])
+    softness = np.interp([candidate.share for candidate in candidates], [0.2, 0.35], [1.0, E("SO", 4)])
     baseline = logit(contrast.expected)
     for step in range(1, _STEPS + 1):
         matrices = probabilities()

@@ -6,12 +6,11 @@ import numpy as np
 
 from seqtell.compute import Array
 from seqtell.errors import UsageError
-from seqtell.limits import MAX_KMER_COLUMNS
 from seqtell.motifs.discovery.contrast import Contrast
 from seqtell.motifs.discovery.dictionary import Dictionary
 from seqtell.motifs.discovery.seeds import word_presence
 from seqtell.sequences import SequenceSet
-from seqtell.sequences.kmers import count_kmers
+from seqtell.sequences.kmers import count_kmers, longest_kmer
 from seqtell.sequences.words import reverse_complements, word_letters
 
 _FEWEST_OCCURRENCES = 5  # Below this, a Z-score is far from normal.
@@ -41,12 +40,14 @@ class WordFinder:
 
     def __post_init__(self) -> None:
         if not (0 < self.top_z <= 1 and 0 < self.top_frequency <= 1):
-            raise UsageError(f"top_z and top_frequency must be above 0 and at most 1, not {self.top_z} and {self.top_frequency}")
+            raise UsageError(
+                f"top_z and top_frequency must be above 0 and at most 1, not {self.top_z} and {self.top_frequency}"
+            )
 
     def find(self, sequences: SequenceSet, target: Array, *, both_strands: bool) -> list[str]:
         alphabet = sequences.alphabet
         longest = self.max_length if self.max_length is not None else 7 if alphabet.is_nucleic else 4
-        limit = max(k for k in range(20) if alphabet.size**k <= MAX_KMER_COLUMNS)
+        limit = longest_kmer(alphabet)
         if not 2 <= longest <= limit:
             raise UsageError(f"the longest word must be from 2 to {limit} for {alphabet.title}, not {longest}")
         members, contrast = sequences[target > 0.5], Contrast.of(sequences, target, adjusted=False)
@@ -58,7 +59,10 @@ class WordFinder:
             windows, codes = counts.sum(), np.arange(len(counts))
             partners = reverse_complements(length) if both_strands else codes
             copies = np.where(partners == codes, 1, 2)  # A word and its reverse complement are counted as one.
-            counts, expected = (counts + counts[partners]) / 2 * copies, windows * dictionary.expected_shares() * copies
+            counts, expected = (
+                (counts + counts[partners]) / 2 * copies,
+                windows * dictionary.expected_shares() * copies,
+            )
             z_scores = (counts - expected) / np.sqrt(np.maximum(expected, 1e-9))
             enters = (z_scores >= self.z_score) & (counts >= _FEWEST_OCCURRENCES)
             if length < longest:

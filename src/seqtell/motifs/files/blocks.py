@@ -82,7 +82,9 @@ def _motif(block: _Block, number: int) -> Motif:
         raise DataError(f"{where} does not have one value for each of A, C, G and T; correct it")
     values = values[:, np.argsort(list(letters))]
     try:
-        return Motif.from_counts(id, _from_log_odds(values, where) if values.min() < 0 else values, alphabet=alphabet, name=name)
+        return Motif.from_counts(
+            id, _from_log_odds(values, where) if values.min() < 0 else values, alphabet=alphabet, name=name
+        )
     except DataError as error:
         raise DataError(str(error) if str(error).startswith("line") else f"line {block.line}: {error}") from None
 

@@ -27,7 +27,9 @@ def write_motifs(motifs: Sequence[Motif], path: FilePath, format: str = "meme", 
         if format == "meme":
             stream.write(meme_text(motifs, alphabet, both_strands=alphabet == DNA))
         else:
-            stream.writelines(line + "\n" for motif in motifs for line in (_jaspar if format == "jaspar" else _homer)(motif))
+            stream.writelines(
+                line + "\n" for motif in motifs for line in (_jaspar if format == "jaspar" else _homer)(motif)
+            )
 
 
 def meme_text(
@@ -43,7 +45,10 @@ def meme_text(
     if alphabet.is_nucleic:
         lines += ["strands: + -" if both_strands else "strands: +", ""]
     lines += ["Background letter frequencies"]
-    lines += [" ".join(f"{letter} {share:.6f}" for letter, share in zip(alphabet.letters, frequencies, strict=True)), ""]
+    lines += [
+        " ".join(f"{letter} {share:.6f}" for letter, share in zip(alphabet.letters, frequencies, strict=True)),
+        "",
+    ]
     for motif, p_value in zip(motifs, p_values or ["0"] * len(motifs), strict=True):
         lines += [
             f"MOTIF {_one_word(motif.id)} {_one_word(motif.name)}".strip(),

@@ -1,4 +1,4 @@
-"""Boosted trees that start from the linear combination and learn what it leaves.
+"""Boosted trees that start from given scores and learn what those leave.
 
 scikit-learn's histogram boosting cannot start from given scores, nor hand over its trees by a public name.
 """
@@ -7,8 +7,8 @@ import numpy as np
 
 from seqtell.compute import Array, kernel, map_threads
 from seqtell.compute.lanes import add, load, store
+from seqtell.models.losses import expected_targets, losses
 from seqtell.models.predictors import Trees
-from seqtell.models.stack.problem import Problem, expected_targets, losses
 
 _BINS = 64
 _DEPTH = 5
@@ -21,27 +21,37 @@ _MOST_ROWS = 120_000
 _MEMBERS = 2
 
 
-def boost(problem: Problem, columns: Array, start: Array, n_key_columns: int, n_jobs: int | None) -> Trees | None:
+def boost(
+    columns: Array,
+    targets: Array,
+    start: Array,
+    folds: Array,
+    *,
+    is_regression: bool,
+    n_key_columns: int = 0,
+    seed: int,
+    n_jobs: int | None,
+) -> Trees | None:
     """Each member stops by a fold of its own. Every tree may split on the first `n_key_columns`."""
-    rows = np.random.default_rng(problem.seed).permutation(len(columns))[:_MOST_ROWS]
+    rows = np.random.default_rng(seed).permutation(len(columns))[:_MOST_ROWS]
     edges = np.quantile(columns[rows[:20_000]], np.arange(1, _BINS) / _BINS, axis=0, method="lower").T
     bins = np.array([np.searchsorted(own, columns[rows, at]) for at, own in enumerate(edges)], np.uint8)
     varied = np.flatnonzero(bins.max(axis=1) > 0)
 
     def train(member: int) -> list[Trees]:
-        rng = np.random.default_rng([problem.seed, member])
-        order = np.argsort(problem.folds[rows] == member, kind="stable")  # Its stopping rows come last.
-        n_training = int(np.sum(problem.folds[rows] != member))
-        own_bins, targets, scores = np.ascontiguousarray(bins[:, order]), problem.targets[rows[order]], start[rows[order]]
+        rng = np.random.default_rng([seed, member])
+        order = np.argsort(folds[rows] == member, kind="stable")  # Its stopping rows come last.
+        n_training = int(np.sum(folds[rows] != member))
+        own_bins, own, scores = np.ascontiguousarray(bins[:, order]), targets[rows[order]], start[rows[order]]
         trees, history = [], []
         for _ in range(_MOST_ROUNDS + 1):
-            history.append(losses(scores[n_training:], targets[n_training:], problem.is_regression).sum())
+            history.append(losses(scores[n_training:], own[n_training:], is_regression).sum())
             if len(history) - np.argmin(history) > _PATIENCE:
                 break
-            expected = expected_targets(scores, problem.is_regression)
-            curvatures = np.ones_like(expected) if problem.is_regression else expected * (1 - expected)
+            expected = expected_targets(scores, is_regression)
+            curvatures = np.ones_like(expected) if is_regression else expected * (1 - expected)
             for output in range(targets.shape[1]):
-                slopes = np.column_stack([targets[:, output] - expected[:, output], curvatures[:, output]])
+                slopes = np.column_stack([own[:, output] - expected[:, output], curvatures[:, output]])
                 chosen = varied[(varied < n_key_columns) | (rng.random(len(varied)) < _COLUMN_SHARE)]
                 splits, values, leaves = _grow(own_bins, chosen, slopes[:n_training].astype(np.float32))
                 scores[:, output] += values[leaves]
@@ -56,7 +66,7 @@ def boost(problem: Problem, columns: Array, start: Array, n_key_columns: int, n_
 def _as_trees(splits: Array, values: Array, output: int, edges: Array, n_outputs: int) -> Trees:
     """A full binary tree in heap order. A node that found no split sends every row to the left."""
     columns, last_left = np.maximum(splits[:, 0], 0), splits[:, 1]
-    thresholds = np.where(splits[:, 0] >= 0, edges[columns, np.minimum(last_left, _BINS - 2)], 1e300 * np.ones(1))
+    thresholds = np.where(splits[:, 0] >= 0, edges[columns, last_left].astype(float), 1e300)
     leaves = np.zeros((len(values), n_outputs))
     leaves[:, output] = values
     inner = 2 * np.arange(len(splits))[:, None] + [1, 2]

@@ -1,0 +1,47 @@
+"""BED and narrowPeak, as a table with standard titles."""
+
+from collections.abc import Iterator
+
+from seqtell.errors import DataError
+from seqtell.formats.tables import Table, is_number, table_of
+from seqtell.formats.text import Text
+
+_BED_TITLES = ["chrom", "start", "end", "name", "score", "strand"]
+_PEAK_TITLES = ["signal", "p_value", "q_value", "summit"]
+
+
+def is_bed(text: Text) -> bool:
+    """Whether the first line that is not a remark has whole numbers in its second and third columns."""
+    cells = next((_cells(line) for line in text.head.splitlines() if _is_record(line)), [])
+    return len(cells) >= 3 and cells[1].lstrip("-").isdecimal() and cells[2].isdecimal()
+
+
+def bed_table(text: Text) -> Table:
+    """A missing strand may be left out. Ten columns with numbers in the last four are narrowPeak."""
+    rows: Iterator[tuple[int, list[str]]] = (
+        (number, _cells(line)) for number, line in enumerate(text.lines(), 1) if _is_record(line)
+    )
+    table = table_of(text.name, rows)
+    width, first = max(len(row.cells) for row in table.sample), table.sample[0].cells
+    is_peak = len(first) in (9, 10) and all(map(is_number, first[6:])) and (len(first) == 10 or "." in first[6])
+    titles = _BED_TITLES + (_PEAK_TITLES if is_peak else [])
+    table.header = (titles + [str(number) for number in range(len(titles) + 1, 31)])[: max(width, 6)]
+    table.is_ragged = True
+    return table
+
+
+def refuse_annotation(text: Text) -> None:
+    cells = next((line.split("\t") for line in text.head.splitlines() if _is_record(line)), [])
+    if text.head.startswith("##fileformat=VCF"):
+        raise DataError(f"{text.name} is VCF; score it with seqtell variants")
+    if len(cells) in (8, 9) and cells[3].isdecimal() and cells[4].isdecimal() and cells[6] in "+-.?":
+        raise DataError(f"{text.name} is GTF or GFF; give it as --annotation, with a list of genes as the input")
+
+
+def _is_record(line: str) -> bool:
+    return bool(line.strip()) and not line.startswith(("#", "track ", "track\t", "browser "))
+
+
+def _cells(line: str) -> list[str]:
+    cells = line.rstrip("\r\n").split("\t")
+    return cells if len(cells) >= 3 else line.split()

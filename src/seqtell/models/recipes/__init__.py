@@ -1,0 +1,1 @@
+"""The published methods, and any other choice of features, selector and classifier."""

@@ -1,0 +1,42 @@
+"""What `features` writes."""
+
+from collections.abc import Iterable, Iterator
+from io import StringIO
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from seqtell.formats.output import staged_file, text_output
+from seqtell.formats.tables import write_rows
+from seqtell.models.recipes.feature_model import dense
+from seqtell.workflows.export import FeatureTable
+
+
+def write_features(table: FeatureTable, path: str | None, *, force: bool) -> None:
+    """TSV, or for a name that ends in .npz, what `scipy.sparse.load_npz` reads, with ids, labels and names."""
+    sequences = table.dataset.sequences
+    ids = list(map(sequences.name, range(len(sequences))))
+    if path is not None and path.lower().endswith(".npz"):
+        matrix = csr_matrix(table.matrix)
+        with staged_file(path, force=force) as staged, staged.open("wb") as stream:
+            np.savez_compressed(
+                stream, format=b"csr", shape=matrix.shape, data=matrix.data, indices=matrix.indices, indptr=matrix.indptr,
+                ids=ids, labels=table.dataset.targets, names=table.names,
+            )  # fmt: skip
+        return
+    with text_output(path, force=force) as text:
+        write_rows(text, [["id", "label", *table.names]])
+        for row, values in enumerate(_formatted(table)):
+            write_rows(start := StringIO(), [[ids[row], table.dataset.targets[row].item()]])
+            text.write("\t".join([start.getvalue()[:-1], *values]) + "\n")
+
+
+def _formatted(table: FeatureTable) -> Iterator[Iterable[str]]:
+    """Features take few distinct values, so each is formatted once."""
+    step = 1_000_000 // max(1, len(table.names)) + 1
+    for first in range(0, table.matrix.shape[0], step):
+        block = dense(table.matrix[first : first + step])
+        values = np.unique(block)
+        yield from np.array([f"{value:.7g}" for value in values.tolist()], object)[
+            np.searchsorted(values, block)
+        ].tolist()
