@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from genomes import make_world
 from hypothesis import settings
 from simulate import two_classes, write_fasta
 
@@ -51,3 +52,8 @@ def fitted(tmp_path_factory):
     inputs = (write_fasta(folder / "yes.fa", sequences[:200], "y"), write_fasta(folder / "no.fa", sequences[200:], "n"))
     assert run(["fit", *map(str, inputs), "-o", str(folder / "out"), "--quiet", "--debug"]) == 0
     return folder
+
+
+@pytest.fixture(scope="session")
+def world(tmp_path_factory):
+    return make_world(tmp_path_factory.mktemp("world"))

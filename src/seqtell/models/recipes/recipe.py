@@ -85,6 +85,8 @@ class Recipe:
         check_choice("select", self.select, SELECTORS)
         check_choice("tuning", self.tuning, TUNINGS)
         Learner(self.classifier)
+        if isinstance(self.k, list):  # As JSON and TOML give it.
+            object.__setattr__(self, "k", tuple(self.k))
         check_fraction(0.2 if self.fraction is None else self.fraction)
         if self.features == "words" and listed_words(self.motifs or "") is None:
             raise UsageError("the features `words` need motifs such as words:GATAAG,CACGTG")

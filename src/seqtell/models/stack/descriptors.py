@@ -20,13 +20,20 @@ def describe(whole: SequenceSet, framed: SequenceSet | None, *, oriented: bool) 
     alphabet = whole.alphabet
     # A turn of the double helix and a codon; a turn of an alpha helix and a beta strand.
     periods = np.array([10.2, 3.0] if alphabet.is_nucleic else [3.6, 2.0])
-    summaries = np.empty((len(whole), 7, _PROFILES), np.float32)
+    summaries = np.empty((len(whole), 9, _PROFILES), np.float32)
     angles = 2 * np.pi * np.arange(whole.lengths.max(initial=0))[:, None] / periods
     waves = np.hstack([np.cos(angles), np.sin(angles)]).astype(np.float32)
     _summarise(whole.codes, whole.offsets, _profiles(alphabet), waves, summaries)
-    columns = [composition(whole, pairs=alphabet.is_nucleic), summaries[:, 1:5].reshape(len(whole), -1)]
+    rhythms = summaries[:, 5:7] + 1j * summaries[:, 7:]
+    columns = [composition(whole, pairs=alphabet.is_nucleic), *summaries[:, 1:3].swapaxes(0, 1)]
+    columns.append(np.abs(rhythms).reshape(len(whole), -1))
     columns.append(np.log1p(whole.lengths, dtype=np.float32)[:, None])
-    if not alphabet.is_nucleic:
+    if alphabet.is_nucleic:
+        # How the bases' rhythms of three line up with each other marks coding sequence, in any frame.
+        first, second = np.triu_indices(3, 1)
+        phases = rhythms[:, 1, first] * rhythms[:, 1, second].conj()
+        columns += [phases.real, phases.imag]
+    else:
         charge = summaries[:, 0, 1:2] * np.sqrt(whole.lengths, dtype=np.float32)[:, None]
         columns += [summaries[:, 0], charge, np.abs(charge)]
     described = {"composition": np.hstack(columns)}
@@ -35,7 +42,7 @@ def describe(whole: SequenceSet, framed: SequenceSet | None, *, oriented: bool) 
         _average_regions(framed.codes, framed.offsets, _profiles(alphabet), regions)
         described["position"] = regions.reshape(len(framed), -1)
     elif oriented:
-        described["position"] = summaries[:, 5:].reshape(len(whole), -1)
+        described["position"] = summaries[:, 3:5].reshape(len(whole), -1)
     return described
 
 
@@ -76,9 +83,8 @@ def _mean(sums: Array, start: int, stop: int) -> object:
 
 @kernel
 def _summarise(codes: Array, offsets: Array, profiles: Array, waves: Array, summaries: Array) -> None:
-    """For each profile: mean, lowest and highest stretch, strength of two periods, first and last stretch."""
+    """For each profile: mean; lowest, highest, first and last stretch; and its product with each wave."""
     sums = np.empty((len(waves) + 1, _PROFILES), np.float32)
-    amplitudes = np.empty((4, _PROFILES), np.float32)
     for row in range(len(summaries)):
         length, out = offsets[row + 1] - offsets[row], summaries[row]
         _running_sums(codes[offsets[row] : offsets[row + 1]], profiles, sums)
@@ -88,18 +94,14 @@ def _summarise(codes: Array, offsets: Array, profiles: Array, waves: Array, summ
             last = _mean(sums, start, start + stretch)
             lowest, highest = where_less(last, lowest, last, lowest), where_less(last, highest, highest, last)
         mean = _mean(sums, 0 * row, length)
-        for slot, lanes in ((0, mean), (1, lowest), (2, highest), (5, first), (6, last)):
+        for slot, lanes in ((0, mean), (1, lowest), (2, highest), (3, first), (4, last)):
             store(out, slot * _PROFILES, lanes)
         for wave in range(4):
             amplitude = fill(mean, 0)
             for i in range(length):
                 centred = add(_mean(sums, i, i + 1), multiply(mean, fill(mean, -1)))
                 amplitude = add(amplitude, multiply(centred, fill(mean, waves[i, wave])))
-            store(amplitudes, wave * _PROFILES, amplitude)
-        for period in range(2):
-            for profile in range(_PROFILES):
-                power = amplitudes[period, profile] ** 2 + amplitudes[2 + period, profile] ** 2
-                out[3 + period, profile] = np.sqrt(power / max(1, length))
+            store(out, (5 + wave) * _PROFILES, multiply(amplitude, fill(mean, 1 / np.sqrt(max(1, length)))))
 
 
 @kernel

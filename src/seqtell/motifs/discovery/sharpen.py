@@ -1,6 +1,5 @@
 """Gradient steps that make grown matrices tell the sets apart as well as they can."""
 
-import os
 from dataclasses import replace
 
 import numpy as np
@@ -10,12 +9,10 @@ from seqtell.compute import Array
 from seqtell.motifs.discovery.grow import Candidate, Search
 from seqtell.sequences import SequenceSet
 
-E = lambda k, v: float(os.environ.get(k, v))
-_STEPS = int(E("SS", 70))
-_RATE = E("SR", 0.2)
-_FLANK = int(E("WD", 2))
+_STEPS = 110
+_RATE = 0.2
 _FLOOR = 0.01  # Added to probabilities, so that no single letter rules a site out.
-_PRIOR_PRECISION = E("PP", 2)  # Holds log probabilities near their grown values, unless many sequences disagree.
+_PRIOR_PRECISION = 1.0  # Holds log probabilities near their grown values, unless many sequences disagree.
 _BLANK_NATS = 0.008
 
 
@@ -32,11 +29,14 @@ def sharpen(search: Search, candidates: list[Candidate]) -> list[Array]:
     the class has most of its sites.
     """
     contrast, background = search.contrast, scoring_background(search.sequences)
+    # Where much of the class has the motif, its weak sites and flanks are real too. Where little has, they
+    # are noise that would blur it.
+    softness = np.interp([candidate.share for candidate in candidates], [0.2, 0.35], [1.0, 4.0])
+    # Much wider would leave short sequences too few windows.
+    widest = min(search.max_width, int(0.4 * np.median(search.sequences.lengths)))
     starts = []
-    for candidate in candidates:
-        flank = np.clip((search.max_width - len(candidate.probabilities)) // 2, 0, _FLANK)
-        # Wider would leave short sequences too few windows.
-        flank *= len(candidate.probabilities) + 2 * flank <= 0.5 * np.median(search.sequences.lengths)
+    for candidate, soft in zip(candidates, softness, strict=True):
+        flank = np.clip((widest - len(candidate.probabilities)) // 2, 0, round(soft))
         ratios = np.pad(candidate.probabilities / search.background, ((flank, flank), (0, 0)), constant_values=1)
         starts.append(np.log(softmax(np.log(ratios * background), axis=1)))
     search = replace(search, background=background)
@@ -50,9 +50,6 @@ def sharpen(search: Search, candidates: list[Candidate]) -> list[Array]:
     def probabilities() -> list[Array]:
         return [softmax(p[:-3].reshape(start.shape), axis=1) for p, start in zip(parameters, starts, strict=True)]
 
-    # Where much of the class has the motif, its weak sites are real too. Where little has, they are noise
-    # that would blur it.
-    softness = np.interp([candidate.share for candidate in candidates], [0.2, 0.35], [1.0, E("SO", 4)])
     baseline = logit(contrast.expected)
     for step in range(1, _STEPS + 1):
         matrices = probabilities()
