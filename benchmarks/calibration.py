@@ -42,11 +42,23 @@ def recovers(seed, letters, width):
 
 if __name__ == "__main__":
     passed = [
-        check("random labels with any motif", sum(bool(discover(null_data(seed, 1000), known=[]).findings.motifs) for seed in range(100)), 100, range(6)),
+        check(
+            "random labels with any motif",
+            sum(bool(discover(null_data(seed, 1000), known=[]).findings.motifs) for seed in range(100)),
+            100,
+            range(6),
+        ),
         check("planted DNA 8-mers recovered", sum(recovers(seed, BASES, 8) for seed in range(20)), 20, range(19, 21)),
-        check("planted protein 5-mers recovered", sum(recovers(seed, RESIDUES, 5) for seed in range(20)), 20, range(19, 21)),
+        check(
+            "planted protein 5-mers recovered",
+            sum(recovers(seed, RESIDUES, 5) for seed in range(20)),
+            20,
+            range(19, 21),
+        ),
     ]
     evaluations = [fit(null_data(seed, 200), known=[]).evaluation for seed in range(40)]
     print(f"mean AUC on random labels: {np.mean([own.metrics['auc'].value for own in evaluations]):.3f}")
-    passed.append(check("random labels said to beat chance", sum(own.beats("chance") for own in evaluations), 40, range(4)))
+    passed.append(
+        check("random labels said to beat chance", sum(own.beats("chance") for own in evaluations), 40, range(4))
+    )
     sys.exit(not all(passed))

@@ -1,7 +1,6 @@
 """What the benchmarks share."""
 
 import argparse
-import os
 import subprocess
 import sys
 import time
@@ -43,9 +42,13 @@ def timed(work, repeats=1):
 
 def timed_command(*arguments, **options):
     """Wall and CPU seconds of a command, start-up included, and its peak memory in MB (on Linux)."""
-    start = time.perf_counter()
-    process = subprocess.Popen([*map(str, arguments)], stdout=options.pop("stdout", subprocess.DEVNULL), **options)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{arguments} failed")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    # Through a small process in between, since a child inherits its parent's peak memory.
+    script = (
+        "import resource, subprocess, sys, time; start = time.perf_counter();"
+        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+        "use = resource.getrusage(resource.RUSAGE_CHILDREN);"
+        "print(time.perf_counter() - start, use.ru_utime + use.ru_stime, use.ru_maxrss / 1024)"
+    )
+    return tuple(
+        map(float, subprocess.check_output([sys.executable, "-c", script, *map(str, arguments)], **options).split())
+    )

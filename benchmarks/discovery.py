@@ -43,12 +43,16 @@ def chip(data):
 
 
 def yeast(data):
-    """Yeast promoters: the two small classes alone, then with all other genes"""
+    """Yeast promoters: one small class against its shuffles, both against each other, then with all other genes"""
     files = sorted((data / "yeast_gene_classes").iterdir(), reverse=True)
-    for inputs in (files[:2], files):
+    for inputs in (files[:1], files[:2], files):
         with TemporaryDirectory() as folder:
             rows, cpu = discover(folder, *inputs, "--known", "jaspar:fungi")
-        print(f"{len(inputs)} classes, {cpu:.1f} CPU s", *(f"{row['class']}  p {row['p_value']}  {named(row)}" for row in rows), sep="\n  ")
+        print(
+            f"{len(inputs)} classes, {cpu:.1f} CPU s",
+            *(f"{row['class']}  p {row['p_value']}  {named(row)}" for row in rows),
+            sep="\n  ",
+        )
 
 
 if __name__ == "__main__":

@@ -22,10 +22,16 @@ NEAR = 100  # A call finds a start site if its summit is within this, on either 
 
 def negatives(data):
     """AUC of GC content alone against matched negatives, and the time to draw 50,000"""
-    for folder, name, window in (("genome_fly_chr2R", "tss_refseq.bed", "100:50"), ("genome_yeast", "tss_regions_stripeseq.bed", "100:50")):
+    for folder, name, window in (
+        ("genome_fly_chr2R", "tss_refseq.bed", "100:50"),
+        ("genome_yeast", "tss_regions_stripeseq.bed", "100:50"),
+    ):
         dataset = load_dataset(data / folder / name, InputOptions(genome=data / folder / "genome.fa.gz", window=window))
         counts = dataset.sequences.letter_counts()
-        print(f"{folder}: {roc_auc_score(dataset.targets == dataset.classes[0], counts[:, 1:3].sum(axis=1)):.3f}", dataset.notes[0])
+        print(
+            f"{folder}: {roc_auc_score(dataset.targets == dataset.classes[0], counts[:, 1:3].sum(axis=1)):.3f}",
+            dataset.notes[0],
+        )
     genome = Genome(data / "genome_fly_chr2R/genome.fa.gz")
     starts = np.random.default_rng(0).integers(genome.lengths[0] - 101, size=50_000).tolist()
     positives = Regions.of([("", 0, start, start + 101, 1) for start in starts])
@@ -36,28 +42,67 @@ def negatives(data):
 def train_on_first_half(data, folder, *options):
     rows = [line.split() for line in (data / "genome_fly_chr2R/tss_refseq.bed").read_text().splitlines()]
     text = read_quietly(data / "genome_fly_chr2R/genome.fa.gz")[0]
-    for name, part in (("first.fa", text[:HALF]), ("second.fa", text[HALF:]), ("sample.fa", text[HALF : HALF + 2_000_000])):
+    for name, part in (
+        ("first.fa", text[:HALF]),
+        ("second.fa", text[HALF:]),
+        ("sample.fa", text[HALF : HALF + 2_000_000]),
+    ):
         Path(folder, name).write_text(f">chr2R\n{part}\n")
     Path(folder, "tss.bed").write_text("".join("\t".join(row) + "\n" for row in rows if int(row[1]) < HALF - 200))
-    timed_command(*SEQTELL, "fit", "tss.bed", "--genome", "first.fa", "--window", "100:50", "--folds", 2, "-q", "--force", "-o", ".", *options, cwd=folder)
+    timed_command(
+        *SEQTELL,
+        "fit",
+        "tss.bed",
+        "--genome",
+        "first.fa",
+        "--window",
+        "100:50",
+        "--folds",
+        2,
+        "-q",
+        "--force",
+        "-o",
+        ".",
+        *options,
+        cwd=folder,
+    )
     return np.array([int(row[1]) - HALF for row in rows if int(row[1]) >= HALF])
 
 
 def recovered(summits, starts):
     is_near = np.abs(np.array(summits)[:, None] - starts) <= NEAR
-    return f"{len(summits):,} calls, precision {is_near.any(axis=1).mean():.3f}, recall {is_near.any(axis=0).mean():.3f}"
+    return (
+        f"{len(summits):,} calls, precision {is_near.any(axis=1).mean():.3f}, recall {is_near.any(axis=0).mean():.3f}"
+    )
 
 
 def scan(data):
     """Trained on the first half of fly chr2R, scanning the second"""
     with TemporaryDirectory() as folder:
-        for name, options in (("k-mer model", ["--recipe", "kmers", "--k", "1:5", "--classifier", "linear", "--tuning", "quick"]), ("default model", [])):
+        for name, options in (
+            ("k-mer model", ["--recipe", "kmers", "--k", "1:5", "--classifier", "linear", "--tuning", "quick"]),
+            ("default model", []),
+        ):
             starts = train_on_first_half(data, folder, *options)
-            timed_command(*SEQTELL, "scan", "model.seqtell", "second.fa", "--rate", 100, "-q", "--force", "-o", "calls.bed", cwd=folder)
+            timed_command(
+                *SEQTELL,
+                "scan",
+                "model.seqtell",
+                "second.fa",
+                "--rate",
+                100,
+                "-q",
+                "--force",
+                "-o",
+                "calls.bed",
+                cwd=folder,
+            )
             calls = np.loadtxt(Path(folder, "calls.bed"), usecols=(6, 8))
             for rate in (DEFAULT_RATE, 100):
                 print(f"{name}, rate {rate:g}: {recovered(calls[calls[:, 1] <= rate, 0], starts)}")
-        seconds, _, memory = timed_command(*SEQTELL, "scan", "model.seqtell", data / "genome_fly_chr2R/genome.fa.gz", "-q", cwd=folder)
+        seconds, _, memory = timed_command(
+            *SEQTELL, "scan", "model.seqtell", data / "genome_fly_chr2R/genome.fa.gz", "-q", cwd=folder
+        )
         print(f"all 21 Mb: {seconds:.1f} s, {memory:.0f} MB")
 
 
@@ -66,7 +111,9 @@ def refinement(data):
     with TemporaryDirectory() as folder:
         starts = train_on_first_half(data, folder)
         genome, scanner = Genome(Path(folder, "sample.fa")), Scanner.of(load(Path(folder, "model.seqtell")).model_)
-        scanner, _ = calibrate(scanner, genome, shuffled=True, rate=DEFAULT_RATE, refined=DEFAULT_REFINED, seed=0, n_jobs=None)
+        scanner, _ = calibrate(
+            scanner, genome, shuffled=True, rate=DEFAULT_RATE, refined=DEFAULT_REFINED, seed=0, n_jobs=None
+        )
         for name, own in (("default", scanner), ("every base", replace(scanner, gate=-np.inf))):
             begun = time.perf_counter()
             summits = [call.summit for call in own.calls(own.stretches(genome, None))]
@@ -79,9 +126,14 @@ def variants(data):
     text = read_quietly(genome)[0]
     with TemporaryDirectory() as folder:
         timed_command(*SEQTELL, "demo", "-o", folder, "-q")
-        lines = (f"chr2R\t{at + 1}\t.\t{text[at]}\t{'CGTAA'['ACGTN'.index(text[at])]}\n" for at in np.sort(rng.integers(len(text), size=100_000)))
+        lines = (
+            f"chr2R\t{at + 1}\t.\t{text[at]}\t{'CGTAA'['ACGTN'.index(text[at])]}\n"
+            for at in np.sort(rng.integers(len(text), size=100_000))
+        )
         Path(folder, "in.vcf").write_text("".join(lines))
-        seconds, _, memory = timed_command(*SEQTELL, "variants", "model.seqtell", "in.vcf", "--genome", genome, "-q", cwd=folder)
+        seconds, _, memory = timed_command(
+            *SEQTELL, "variants", "model.seqtell", "in.vcf", "--genome", genome, "-q", cwd=folder
+        )
     print(f"{100_000 / seconds:,.0f} a second, {memory:.0f} MB")
 
 

@@ -65,8 +65,18 @@ def sites(data):
         hits, theirs = lightmotif_scan("N".join(sequences))
         compare(name, ours, "lightmotif", theirs, f"({len(found):,} and {hits:,} sites)")
     with TemporaryDirectory() as folder:
-        arguments = [*SEQTELL, "match", "jaspar:vertebrates", data / "genome_fly_chr2R/genome.fa.gz", "--p-value", "1e-4"]
-        ours, _, memory = min(timed_command(*arguments, "-q", "--force", "--threads", 1, "-o", Path(folder, "sites.bed")) for _ in range(2))
+        arguments = [
+            *SEQTELL,
+            "match",
+            "jaspar:vertebrates",
+            data / "genome_fly_chr2R/genome.fa.gz",
+            "--p-value",
+            "1e-4",
+        ]
+        ours, _, memory = min(
+            timed_command(*arguments, "-q", "--force", "--threads", 1, "-o", Path(folder, "sites.bed"))
+            for _ in range(2)
+        )
     compare("seqtell match, 21 Mb, BED written", ours, "lightmotif", lightmotif_scan(text)[1], f"({memory:.0f} MB)")
 
 
@@ -75,11 +85,16 @@ def counts(data):
     text = chromosome(data)
     sequences = [own for own in windows(text, 14_000, 301) if "N" not in own]
     ours = timed(lambda: KmerCounts(6, strand="given", n_jobs=1).fit_transform(sequences), 3)[1]
-    theirs = timed(lambda: CountVectorizer(analyzer="char", ngram_range=(6, 6), lowercase=False).fit_transform(sequences), 3)[1]
+    theirs = timed(
+        lambda: CountVectorizer(analyzer="char", ngram_range=(6, 6), lowercase=False).fit_transform(sequences), 3
+    )[1]
     compare("6-mers, 14,000 x 301 nt", ours, "CountVectorizer", theirs)
 
     with TemporaryDirectory() as folder:
-        scales, theirs = ["b_dna_twist", "propeller_twist", "z_dna", "a_philicity", "base_stacking", "bending_stiffness"], None
+        scales, theirs = (
+            ["b_dna_twist", "propeller_twist", "z_dna", "a_philicity", "base_stacking", "bending_stiffness"],
+            None,
+        )
         if find_spec("iFeatureOmegaCLI"):
             from iFeatureOmegaCLI import iDNA
 
@@ -99,7 +114,10 @@ def counts(data):
         compare("200 7-mers, 2 mismatches, 10,000 x 200 nt", ours, "seqkit locate", theirs, remark)
 
     promoters = windows(text, 200, 2500)
-    compare("PSMM, 200 x 2,500 nt, JASPAR vertebrates", timed(lambda: PositionalMotifCounts(jaspar("vertebrates"), n_jobs=1).fit_transform(promoters), 2)[1])
+    compare(
+        "PSMM, 200 x 2,500 nt, JASPAR vertebrates",
+        timed(lambda: PositionalMotifCounts(jaspar("vertebrates"), n_jobs=1).fit_transform(promoters), 2)[1],
+    )
 
 
 def mrmr(data):
@@ -128,7 +146,10 @@ def gkm(data):
     from gkmsvm import train_gkmsvm
 
     for task in ("mouse_3", "mouse_4"):
-        train, test = ([list(read_quietly(data / f"gue/{task}/{split}/{name}.fa.gz")) for name in ("positive", "negative")] for split in ("train", "test"))
+        train, test = (
+            [list(read_quietly(data / f"gue/{task}/{split}/{name}.fa.gz")) for name in ("positive", "negative")]
+            for split in ("train", "test")
+        )
         labels, truth = (np.repeat([1, 0], list(map(len, own))) for own in (train, test))
         model, ours = timed(lambda x=train, y=labels: SequenceClassifier().fit(x[0] + x[1], y), 2)
         train_gkmsvm(train[0][:50], train[1][:50])  # It compiles too.
@@ -165,7 +186,9 @@ def million(data):
                     letters = np.frombuffer(b"ACGT", np.uint8)[rng.integers(4, size=(10_000, 200))]
                     for row in letters[: 5000 * (name == "a")]:
                         row[rng.integers(190) :][:10] = list(b"TGACGTCATC")
-                    stream.writelines(f">{name}{batch}.{at}\n{row.tobytes().decode()}\n" for at, row in enumerate(letters))
+                    stream.writelines(
+                        f">{name}{batch}.{at}\n{row.tobytes().decode()}\n" for at, row in enumerate(letters)
+                    )
         script = (
             "import seqtell; from seqtell.sequences import SequenceSet;"
             "x = SequenceSet.concatenate([seqtell.read_sequences(name) for name in 'ab']);"

@@ -36,15 +36,23 @@ def make_world(folder):
                 world.summits.append((contig, start := 1000 * block + int(rng.integers(700, 800))))
                 letters[start : start + 10] = list(PEAK_WORD)
         text = "".join(letters)
-        world.contigs[contig] = "".join(text[at : at + 500].lower() if at % 3500 == 0 else text[at : at + 500] for at in range(0, len(text), 500))
-    lines = (f">{name} test\n" + "".join(text[at : at + 70] + "\n" for at in range(0, len(text), 70)) for name, text in world.contigs.items())
+        world.contigs[contig] = "".join(
+            text[at : at + 500].lower() if at % 3500 == 0 else text[at : at + 500] for at in range(0, len(text), 500)
+        )
+    lines = (
+        f">{name} test\n" + "".join(text[at : at + 70] + "\n" for at in range(0, len(text), 70))
+        for name, text in world.contigs.items()
+    )
     world["genome.fa"].write_text("".join(lines))
     world["peaks.narrowPeak"].write_text(
-        "".join(f"{c}\t{at - 150}\t{at + 90}\tp{n}\t0\t.\t{n}.5\t-1\t-1\t{155 + n % 21 - 10}\n" for n, (c, at) in enumerate(world.summits))
+        "".join(
+            f"{c}\t{at - 150}\t{at + 90}\tp{n}\t0\t.\t{n}.5\t-1\t-1\t{155 + n % 21 - 10}\n"
+            for n, (c, at) in enumerate(world.summits)
+        )
     )
     world["genes.gtf"].write_text(
         "".join(
-            f'{contig}\ttest\tgene\t{tss + 1 if strand == "+" else tss - 199}\t{tss + 200 if strand == "+" else tss + 1}\t.\t{strand}\t.\t'
+            f"{contig}\ttest\tgene\t{tss + 1 if strand == '+' else tss - 199}\t{tss + 200 if strand == '+' else tss + 1}\t.\t{strand}\t.\t"
             f'gene_id "ENSG{number:011d}.2"; gene_name "{name}";\n'
             for number, (name, contig, tss, strand) in enumerate(world.genes)
         )

@@ -31,7 +31,10 @@ OF_SEQUENCES = [
     (features.DiscoveredMotifs(), {"finder": [None, WordFinder()]}),
     (SequenceClassifier(), {"recipe": ["auto", "kmers"]}),
     (SequenceRegressor(), {"strand": ["both"]}),
-    (models.DiscoveryPartition(features.DiscoveredMotifs(WordFinder()), LogisticRegression(), 0.4), {"classifier__C": [1, 9]}),
+    (
+        models.DiscoveryPartition(features.DiscoveredMotifs(WordFinder()), LogisticRegression(), 0.4),
+        {"classifier__C": [1, 9]},
+    ),
 ]
 OF_COLUMNS = [
     (selection.VarianceCover(), {"share": [0.2, 0.5]}),
@@ -46,7 +49,9 @@ OF_COLUMNS = [
 
 
 def output(estimator, rows):
-    method = next(getattr(estimator, name) for name in ("transform", "predict_proba", "predict") if hasattr(estimator, name))
+    method = next(
+        getattr(estimator, name) for name in ("transform", "predict_proba", "predict") if hasattr(estimator, name)
+    )
     result = method(rows)
     return result.toarray() if issparse(result) else result
 
@@ -82,7 +87,9 @@ def test_contract(estimator, grid):
         columns = ColumnTransformer([("own", estimator, "sequence" if takes_text else list(frame))]).fit(frame, targets)
         assert len(columns.get_feature_names_out()) == len(names)
     folds = [(np.arange(0, 80, 2), np.arange(1, 80, 2))]
-    search = GridSearchCV(Pipeline(steps), {f"own__{name}": values for name, values in grid.items()}, cv=folds, error_score="raise")
+    search = GridSearchCV(
+        Pipeline(steps), {f"own__{name}": values for name, values in grid.items()}, cv=folds, error_score="raise"
+    )
     assert len(search.fit(rows, targets).predict(rows)) == 80
     if takes_text:
         with pytest.raises(UsageError, match="single string"):

@@ -32,6 +32,7 @@ _PACKAGES = (
     "report",
     "selection",
     "sequences",
+    "studies",
     "workflows",
 )
 

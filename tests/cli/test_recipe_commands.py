@@ -15,7 +15,10 @@ from seqtell.features import KmerCounts
     ("options", "shown"),
     [
         ("--recipe psmm --motifs jaspar:fungi --band 20", ["Selected motifs by position band", "Jaccard", "CST6"]),
-        ("--recipe structure --classifier knn --select ttest", ["Mean structural profiles", "propeller twist", "nearest neighbours"]),
+        (
+            "--recipe structure --classifier knn --select ttest",
+            ["Mean structural profiles", "propeller twist", "nearest neighbours"],
+        ),
         ("--recipe dmfs --classifier forest --trees 100", ["out-of-bag AUC", "Logo of", "(substantial)"]),
     ],
 )

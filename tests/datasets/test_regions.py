@@ -54,7 +54,9 @@ def test_a_region_however_it_is_written(load, world, content):
 
 def test_strands_summits_and_the_ends_of_chromosomes(load, world):
     chr2 = world.contigs["chr2"].upper()
-    assert positives(load("chr2\t50\t51\tg\t0\t-\n", window="5:2")) == {"g::chr2:48-56(-)": reverse_complement(chr2[48:56])}
+    assert positives(load("chr2\t50\t51\tg\t0\t-\n", window="5:2")) == {
+        "g::chr2:48-56(-)": reverse_complement(chr2[48:56])
+    }
     peaks = load("chr2\t1000\t1400\tp\t0\t.\t1.5\t-1\t-1\t30\nchr2\t0\t100\tq\t0\t.\t1.5\t-1\t-1\t-1\n")
     assert positives(peaks) == {"p::chr2:930-1131(+)": chr2[930:1131], "q::chr2:-50-151(+)": "N" * 50 + chr2[:151]}
     assert "filled 1 region with N" in peaks.notes[0]
@@ -63,11 +65,20 @@ def test_strands_summits_and_the_ends_of_chromosomes(load, world):
 @pytest.mark.skipif(not shutil.which("bedtools"), reason="bedtools is not installed")
 def test_extraction_equals_bedtools(load, world, rng, tmp_path):
     starts = rng.integers(199_000, size=200)
-    bed = "".join(f"chr{rng.integers(1, 3)}\t{at}\t{at + rng.integers(2, 900)}\tr{at}\t0\t{rng.choice(['+', '-'])}\n" for at in starts)
+    bed = "".join(
+        f"chr{rng.integers(1, 3)}\t{at}\t{at + rng.integers(2, 900)}\tr{at}\t0\t{rng.choice(['+', '-'])}\n"
+        for at in starts
+    )
     (tmp_path / "genome.fa.gz").write_bytes(gzip.compress(world["genome.fa"].read_bytes()))
     ours = positives(load(bed, genome=tmp_path / "genome.fa.gz", negatives="shuffled"))
     shutil.copy(world["genome.fa"], tmp_path)
-    lines = subprocess.run(["bedtools", "getfasta", "-s", "-name", "-tab", "-fi", "genome.fa", "-bed", "in.txt"], cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    lines = subprocess.run(
+        ["bedtools", "getfasta", "-s", "-name", "-tab", "-fi", "genome.fa", "-bed", "in.txt"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        check=True,
+    ).stdout
     assert ours == {name: text.upper() for name, text in map(str.split, lines.splitlines())}
 
 
@@ -97,13 +108,18 @@ def test_matched_negatives_match_and_overlap_nothing(load, world, rng, tmp_path)
     chr1 = world.contigs["chr1"].upper()
     rich = sorted(range(0, 199_000, 1000), key=lambda at: -sum(map(chr1[at : at + 1000].count, "GC")))[:80]
     (tmp_path / "no.bed").write_text("chr1\t0\t20000\n")
-    dataset = load("".join(f"chr1\t{at}\t{at + rng.integers(80, 200)}\n" for at in rich), exclude=(tmp_path / "no.bed",))
+    dataset = load(
+        "".join(f"chr1\t{at}\t{at + rng.integers(80, 200)}\n" for at in rich), exclude=(tmp_path / "no.bed",)
+    )
     is_positive, counts = dataset.targets == dataset.classes[0], dataset.sequences.letter_counts()
     assert sorted(dataset.sequences.lengths[is_positive]) == sorted(dataset.sequences.lengths[~is_positive])
     assert roc_auc_score(is_positive, counts[:, 1:3].sum(axis=1) / counts.sum(axis=1)) == pytest.approx(0.5, abs=0.03)
     assert not overlap(stretches(dataset.sequences))
     assert all(contig == "chr1" and start >= 20_000 for contig, start, _ in stretches(dataset.sequences[~is_positive]))
-    lower = [np.mean([world.contigs[c][s:e].islower() for c, s, e in stretches(dataset.sequences[side])]) for side in (is_positive, ~is_positive)]
+    lower = [
+        np.mean([world.contigs[c][s:e].islower() for c, s, e in stretches(dataset.sequences[side])])
+        for side in (is_positive, ~is_positive)
+    ]
     assert lower[0] == pytest.approx(lower[1], abs=0.05)
 
 
@@ -117,7 +133,11 @@ def test_a_shortfall_of_negatives_is_stated_and_runs_of_n_avoided(load, world, t
 
 def test_distant_negatives_keep_away_from_genes(load, world, tmp_path):
     (tmp_path / "few.gtf").write_text("".join(world["genes.gtf"].read_text().splitlines(True)[:200:4]))
-    dataset = load("".join(f"chr1\t{at}\t{at + 50}\n" for at in range(300, 190_000, 4000)), annotation=tmp_path / "few.gtf", negatives="distant")
+    dataset = load(
+        "".join(f"chr1\t{at}\t{at + 50}\n" for at in range(300, 190_000, 4000)),
+        annotation=tmp_path / "few.gtf",
+        negatives="distant",
+    )
     ends = np.array([(gene.start, gene.end - 1) for gene in read_genes(tmp_path / "few.gtf")]).ravel()
     negatives = stretches(dataset.sequences[dataset.targets == "background"])
     assert len(negatives) == 48
@@ -127,9 +147,17 @@ def test_distant_negatives_keep_away_from_genes(load, world, tmp_path):
 def test_a_gene_list_as_people_type_it(load, world, tmp_path):
     gtf = world["genes.gtf"].read_text().replace('"Gene9"', '"MARCH1"').replace('"Gene10"', '"Gene11"')
     (tmp_path / "genes.gtf").write_text(gtf)
-    dataset = load("Symbol\nGENE0\n ENSG00000000001.7\n1-Mar\n\nGene11\nNotAGene\nGene0\n", annotation=tmp_path / "genes.gtf", window="20:5")
+    dataset = load(
+        "Symbol\nGENE0\n ENSG00000000001.7\n1-Mar\n\nGene11\nNotAGene\nGene0\n",
+        annotation=tmp_path / "genes.gtf",
+        window="20:5",
+    )
     chr1 = world.contigs["chr1"].upper()
-    assert list(positives(dataset).values()) == [chr1[280:306], reverse_complement(chr1[1295:1321]), reverse_complement(chr1[9295:9321])]
+    assert list(positives(dataset).values()) == [
+        chr1[280:306],
+        reverse_complement(chr1[1295:1321]),
+        reverse_complement(chr1[9295:9321]),
+    ]
     assert [name for _, name, _ in dataset.left_out] == ["NotAGene", "Gene11", "Gene0"]
     assert (dataset.negatives, len(dataset.targets)) == ("promoters", 6)
     assert all(name.startswith("Gene") for name in dataset.sequences.ids[3:])
@@ -137,12 +165,22 @@ def test_a_gene_list_as_people_type_it(load, world, tmp_path):
 
 @pytest.mark.parametrize(
     ("options", "first", "second"),
-    [({"top": 3}, [39, 38, 37], [0, 1, 2]), ({"top": 2, "compare": "bottom-unchanged"}, [0, 1], [20, 19]), ({"top": 2, "min_distance": 1500}, [39, 37], [0, 2])],
+    [
+        ({"top": 3}, [39, 38, 37], [0, 1, 2]),
+        ({"top": 2, "compare": "bottom-unchanged"}, [0, 1], [20, 19]),
+        ({"top": 2, "min_distance": 1500}, [39, 37], [0, 2]),
+    ],
 )
 def test_a_differential_expression_table_works_as_it_is(load, world, options, first, second):
-    table = '"","baseMean","log2FoldChange","padj"\n' + "".join(f'"Gene{n}",{n + 0.5},{(n - 20) / 4},0.01\n' for n in range(40)) + '"Gene50",0,NA,NA\n'
+    table = (
+        '"","baseMean","log2FoldChange","padj"\n'
+        + "".join(f'"Gene{n}",{n + 0.5},{(n - 20) / 4},0.01\n' for n in range(40))
+        + '"Gene50",0,NA,NA\n'
+    )
     options |= {"annotation": world["genes.gtf"], "window": "20:20"}
-    assert [name.split("::")[0] for name in load(table, **options).sequences.ids] == [f"Gene{n}" for n in first + second]
+    assert [name.split("::")[0] for name in load(table, **options).sequences.ids] == [
+        f"Gene{n}" for n in first + second
+    ]
     assert load(table, annotation=world["genes.gtf"]).targets.tolist() == [(n - 20) / 4 for n in range(40)]
 
 
@@ -154,12 +192,29 @@ def test_a_peaks_signal_is_a_value_only_when_asked(load, world):
     ("lines", "expected"),
     [
         (['exon 50 60 - gene_id "g"; transcript_id "t";', 'exon 80 90 - gene_id "g"; transcript_id "t";'], ("g", 89)),
-        (['gene 10 90 + gene_id "g"; gene_name "N";', 'transcript 20 90 + gene_id "g"; tag "basic"; tag "Ensembl_canonical";'], ("N", 19)),
-        (["chromosome 1 99 . ID=c", "gene 10 90 + ID=gene:g;Name=A%2CB", "mRNA 20 90 + ID=t;Parent=gene:g", "exon 5 9 + Parent=t"], ("A,B", 9)),
+        (
+            [
+                'gene 10 90 + gene_id "g"; gene_name "N";',
+                'transcript 20 90 + gene_id "g"; tag "basic"; tag "Ensembl_canonical";',
+            ],
+            ("N", 19),
+        ),
+        (
+            [
+                "chromosome 1 99 . ID=c",
+                "gene 10 90 + ID=gene:g;Name=A%2CB",
+                "mRNA 20 90 + ID=t;Parent=gene:g",
+                "exon 5 9 + Parent=t",
+            ],
+            ("A,B", 9),
+        ),
         (["mRNA 20 90 - ID=t;Name=T", "CDS 30 40 - Parent=t"], ("T", 89)),
     ],
 )
 def test_one_start_site_for_each_gene(tmp_path, lines, expected):
-    rows = (f"c\tx\t{kind}\t{start}\t{end}\t.\t{strand}\t.\t{rest}\n" for kind, start, end, strand, rest in (line.split(" ", 4) for line in lines))
+    rows = (
+        f"c\tx\t{kind}\t{start}\t{end}\t.\t{strand}\t.\t{rest}\n"
+        for kind, start, end, strand, rest in (line.split(" ", 4) for line in lines)
+    )
     (tmp_path / "genes").write_text("##gff-version 3\n" + "".join(rows) + "##FASTA\n>c\nACGT\n")
     assert [(gene.names[0], gene.tss) for gene in read_genes(tmp_path / "genes")] == [expected]

@@ -48,13 +48,19 @@ def test_an_incomplete_scale_is_refused():
 
 
 def test_kousers_number_of_features(rng):
-    assert PositionalMotifCounts(jaspar("vertebrates")[:476]).fit_transform(random_sequences(rng, 2, 2500)).shape == (2, 23_800)
+    assert PositionalMotifCounts(jaspar("vertebrates")[:476]).fit_transform(random_sequences(rng, 2, 2500)).shape == (
+        2,
+        23_800,
+    )
 
 
 @pytest.mark.parametrize("p_value", [None, 3e-4])
 def test_a_site_counts_in_the_band_of_its_leftmost_letter(p_value):
     bands = PositionalMotifCounts([Motif.from_word("CCCCCCCC"), MOTIF], band=8, p_value=p_value)
-    assert bands.fit_transform(["TTACGTAGACGTAGTT", "TTGGTCTCTACGTTGT"]).toarray().tolist() == [[0, 0, 1, 1], [0, 0, 1, 0]]
+    assert bands.fit_transform(["TTACGTAGACGTAGTT", "TTGGTCTCTACGTTGT"]).toarray().tolist() == [
+        [0, 0, 1, 1],
+        [0, 0, 1, 0],
+    ]
     assert bands.get_feature_names_out()[2:].tolist() == ["m@0-8", "m@8-16"]
 
 
@@ -62,7 +68,9 @@ def test_the_scores_that_moods_gives():
     def score(scoring):
         return MotifScores([MOTIF], scoring, p_value=0.01).fit_transform(["TTACGTAGACGTAGTT"])[0, 0]
 
-    assert MOTIF.log_odds(np.full(4, 0.25))[0] * np.log(2) == pytest.approx([1.3157, -2.3979, -2.3979, -2.3979], abs=1e-4)
+    assert MOTIF.log_odds(np.full(4, 0.25))[0] * np.log(2) == pytest.approx(
+        [1.3157, -2.3979, -2.3979, -2.3979], abs=1e-4
+    )
     assert score("best") == pytest.approx(6.34195, abs=0.01)
     assert score("sum") == pytest.approx(2 * 6.34195 + 4.4549, abs=0.03)
     assert (score("count"), score("presence")) == (3, 1)
@@ -74,5 +82,7 @@ def test_our_thresholds_never_let_through_more_than_p_where_moods_does():
 
 
 def test_weighted_word_counts_favour_close_matches():
-    counts = WordCounts(["GATTACA"], 2, weighted=True, strand="given").fit_transform(["GATTACA", "GATTACC", "GATTAGG", "GATTGGG"])
+    counts = WordCounts(["GATTACA"], 2, weighted=True, strand="given").fit_transform(
+        ["GATTACA", "GATTACC", "GATTAGG", "GATTGGG"]
+    )
     assert counts[:, 0] == pytest.approx([1, 2 / 3, 1 / 3, 0])

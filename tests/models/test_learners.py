@@ -43,7 +43,10 @@ def test_svms_are_matlabs(data, kind, gamma, kernel):
 
 
 def test_forests_and_neighbours_predict_as_scikit_learns(data):
-    for learner, theirs in ((Learner("forest", trees=20), RandomForestClassifier(20, random_state=3)), (Learner("knn"), KNeighborsClassifier())):
+    for learner, theirs in (
+        (Learner("forest", trees=20), RandomForestClassifier(20, random_state=3)),
+        (Learner("knn"), KNeighborsClassifier()),
+    ):
         assert both_ways(data, learner) == pytest.approx(theirs.fit(*data[:2]).predict_proba(data[2])[:, 1], abs=1e-5)
 
 
@@ -68,7 +71,9 @@ def test_every_learner_learns_classes_and_values(data, kind):
     three = FeatureClassifier(learner).fit(data[0], np.digitize(data[0][:, 7], [0, 1]))
     assert three.score(data[2], np.digitize(data[2][:, 7], [0, 1])) > 0.55
     if kind != "d3c":
-        assert FeatureRegressor(learner).fit(data[0], 50 + 9 * data[0][:, 7]).score(data[2], 50 + 9 * data[2][:, 7]) > 0.5
+        assert (
+            FeatureRegressor(learner).fit(data[0], 50 + 9 * data[0][:, 7]).score(data[2], 50 + 9 * data[2][:, 7]) > 0.5
+        )
 
 
 def test_d3c_joins_members_whose_errors_differ(rng):

@@ -11,11 +11,18 @@ from seqtell.features import KmerCounts
 from seqtell.models import DiscoveryPartition, Recipe
 from seqtell.models.recipes.recipe import RECIPES, SELECTORS
 
-QUICK = {"kmers": {"k": (1, 4)}, "psmm": {"motifs": "jaspar:fungi", "band": 20}, "structure": {"tuning": "none"}, "dmfs": {}}
+QUICK = {
+    "kmers": {"k": (1, 4)},
+    "psmm": {"motifs": "jaspar:fungi", "band": 20},
+    "structure": {"tuning": "none"},
+    "dmfs": {},
+}
 
 
 def reb1(rng, count):
-    return plant(rng, random_sequences(rng, count, 50), "TTACCCGG", at=20) + random_sequences(rng, count, 50), np.repeat([10, 2], count)
+    return plant(rng, random_sequences(rng, count, 50), "TTACCCGG", at=20) + random_sequences(
+        rng, count, 50
+    ), np.repeat([10, 2], count)
 
 
 @pytest.mark.parametrize("name", RECIPES)
@@ -23,7 +30,9 @@ def test_every_recipe_with_every_selector_scores_at_chance_on_random_labels(rng,
     scores = []
     for select in SELECTORS:
         sequences, labels, _ = copied_families(rng, 60, 2, 60)
-        evaluation = evaluate(SequenceClassifier(Recipe.named(name, select=select, **QUICK[name])), sequences, labels, folds=3)
+        evaluation = evaluate(
+            SequenceClassifier(Recipe.named(name, select=select, **QUICK[name])), sequences, labels, folds=3
+        )
         scores.append(evaluation.metrics["auc"].value)
     assert max(scores) < 0.72  # Selecting on all rows would give about 0.95.
     assert np.mean(scores) == pytest.approx(0.5, abs=0.08)

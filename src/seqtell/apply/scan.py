@@ -1,11 +1,13 @@
 """Calls along a genome.
 
 Every so many bases a window is scored. Where that coarse score is among the highest, every base around it is
-scored too, since a model that knows positions loses a site that is a few bases off.
+scored too, since a model that knows positions loses a site that is a few bases off. Both passes use a
+quicker, rough form of the model; the whole model then scores the best few windows, and only it makes calls.
 """
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +18,7 @@ from seqtell.compute import Array, map_threads, single_threaded_blas
 from seqtell.datasets.genome import REPEAT, Genome
 from seqtell.errors import DataError, UsageError
 from seqtell.models.fitted import Model
+from seqtell.models.stack import Stack
 from seqtell.sequences import DNA, SequenceSet, shuffle_sequences
 from seqtell.sequences.packed import offsets_from
 
@@ -24,6 +27,7 @@ DEFAULT_REFINED = 0.02
 _CHUNK = 100_000
 _STEPS_A_WINDOW = 4
 _FINEST_STRIDE = 48  # Wider cells are refined in two steps.
+_FINALISTS = 4
 _MOST_UNKNOWN = 0.1
 _BACKGROUND_PIECE = 20_000
 _SHUFFLED_BLOCK = 200
@@ -92,17 +96,13 @@ class Scanner:
         edges = np.append(np.arange(0, count, self.stride), count)
         best, found = np.full(len(edges) - 1, -np.inf), []
         for strand in (1,) if self.model.about.get("strand") == "both" else (1, -1):
-            starts = (edges[:-1] + edges[1:]) // 2
-            scores = self._scores(codes, starts, strand)
-            cells = np.flatnonzero(scores >= min(self.gate, self.cutoff))
-            peaks, radius = starts[cells], self.stride
-            for step in sorted({-(-self.stride // _FINEST_STRIDE), 1}, reverse=True) if len(cells) else ():
-                near = peaks[:, None] + np.arange(-radius, radius + 1, step)
-                inside = (near >= edges[cells, None]) & (near < edges[cells + 1, None])
-                refined = np.full(near.shape, -np.inf)
-                refined[inside] = self._scores(codes, near[inside], strand)
-                starts, scores = np.append(starts, near[inside]), np.append(scores, refined[inside])
-                peaks, radius = near[np.arange(len(near)), refined.argmax(axis=1)], step - 1
+            middles = (edges[:-1] + edges[1:]) // 2
+            coarse = self._scores(self._rough, codes, middles, strand)
+            cells = np.flatnonzero(coarse >= min(self.gate, self.cutoff))
+            starts = self._finalists(codes, edges[cells], edges[cells + 1], strand)
+            scores = self._scores(self.model, codes, starts, strand)
+            coarse[cells] = -np.inf
+            best = np.maximum(best, coarse)
             np.maximum.at(best, starts // self.stride, scores)
             passing = scores >= self.cutoff
             found.append((first + starts[passing], np.full(passing.sum(), strand), scores[passing]))
@@ -126,7 +126,26 @@ class Scanner:
                     call = own
         yield from [call] if call else []
 
-    def _scores(self, codes: Array, starts: Array, strand: int) -> Array:
+    @cached_property
+    def _rough(self) -> Model:
+        scorer = self.model.scorer
+        return replace(self.model, scorer=scorer.rough()) if isinstance(scorer, Stack) else self.model
+
+    def _finalists(self, codes: Array, lows: Array, highs: Array, strand: int) -> Array:
+        """The starts of the best few windows in each of these cells; of all of them if nothing is gated."""
+        peaks, radius = (lows + highs) // 2, self.stride
+        for step in sorted({-(-self.stride // _FINEST_STRIDE), 1}, reverse=True):
+            near = peaks[:, None] + np.arange(-radius, radius + 1, 1 if self.gate == -np.inf else step)
+            inside = (near >= lows[:, None]) & (near < highs[:, None])
+            if self.gate == -np.inf:
+                return near[inside]
+            scores = np.full(near.shape, -np.inf)
+            scores[inside] = self._scores(self._rough, codes, near[inside], strand)
+            best = np.arange(len(near))[:, None], np.argsort(-scores, axis=1, kind="stable")[:, :_FINALISTS]
+            peaks, radius = near[best][:, 0], step - 1
+        return near[best][inside[best]]
+
+    def _scores(self, model: Model, codes: Array, starts: Array, strand: int) -> Array:
         """Minus infinity where too much is unknown."""
         scores, all_windows = (
             np.full(len(starts), -np.inf),
@@ -139,7 +158,7 @@ class Scanner:
             sequences = SequenceSet(
                 windows.ravel(), offsets_from(np.full(len(windows), self.length)), self.model.alphabet
             )
-            scores[rows[is_known]] = as_scores(self.model, self.model.predict(sequences), self.column)
+            scores[rows[is_known]] = as_scores(self.model, model.predict(sequences), self.column)
         return scores
 
 

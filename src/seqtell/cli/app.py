@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import click
 
-from seqtell.cli import demo, discover, enrich, explain, extract, features, fit, match, predict, scan, variants
+from seqtell.cli import demo, discover, enrich, explain, extract, features, fit, match, predict, scan, study, variants
 from seqtell.errors import DataError, UsageError
 from seqtell.version import __version__
 
@@ -20,6 +20,7 @@ _COMMANDS = (
     enrich.enrich,
     match.match,
     features.features,
+    study.study,
     extract.extract,
     scan.scan,
     variants.variants,

@@ -44,11 +44,14 @@ known = click.option(
 covariate = click.option(
     "--covariate", "covariates", metavar="COLUMN", multiple=True, help="A numeric column to learn from too."
 )
+groups = click.option(
+    "--groups", metavar="FILE", help="A table of id and group, or `chromosome`; a group shares a fold."
+)
 folds = together(
     click.option(
         "--folds", type=click.IntRange(2, 100), metavar="N", help="Default: 5, or one hold-out for a large set."
     ),
-    click.option("--groups", metavar="FILE", help="A table of id and group, or `chromosome`; a group shares a fold."),
+    groups,
 )
 sites = together(
     click.option(

@@ -23,7 +23,7 @@ def are_values(labels: Array, task: str | None) -> bool:
     distinct = set(labels)
     numbers = {label_key(label) for label in distinct if is_number(label)}
     if len(numbers) > _MOST_NUMBERED_CLASSES:
-        return len(numbers) > 0.8 * len(distinct)
+        return sum(map(is_number, distinct)) > 0.8 * len(distinct)
     are_whole = all(number.lstrip("-").isdecimal() for number in numbers)
     return all(map(is_number, distinct)) and not are_whole and len(numbers) > 2
 

@@ -10,6 +10,7 @@ from seqtell.datasets.regions import Regions
 # Steps of GC and repeat share within which a negative matches; each later pair serves those left over.
 _MATCHING_STEPS = ((0.015, 0.1), (0.03, 0.25), (0.06, 2.0), (0.12, 2.0), (2.0, 2.0))
 _LETTERS_A_STEP = 500_000_000
+_PATIENCE = 100_000
 _MOST_UNKNOWN = 0.01
 
 
@@ -140,7 +141,12 @@ def _draw(
 ) -> None:
     """Try random windows, and give each to a waiting positive of its cell. `cells` is sorted."""
     served, left, turn = np.zeros(len(cells), np.int64), len(cells), 0
+    left_before = 2 * left + 100
     for attempt in range(tries):
+        if attempt % _PATIENCE == 0:
+            if left_before - left < _PATIENCE // 2000:  # What is left is too rare to wait for.
+                break
+            left_before = left
         while left and drawn[waiting[turn]] >= 0:
             turn = (turn + 1) % len(cells)
         if not left:

@@ -270,24 +270,45 @@ def _scan(
     """Each hit as position << 40 | lane << 16 | deficit."""
     rows = np.empty(windows + PADDING, np.int32)
     table_rows(codes, size, LANES, rows)
-    hits = np.empty(1 << 16, np.int64)
-    deficits = np.empty(LANES, np.uint16)
-    piece = 2048
-    count = 0
+    piece = 4096
+    hits, count = np.empty(1 << 14, np.int64), 0
+    deficits, starts = np.empty(LANES, np.uint16), np.empty(piece + 1, np.int32)
     for block in range(len(lanes)):
-        limit = load(limits, block * LANES, LANES)
         first, last = first_step[block], first_step[block + 1]
         for begin in range(0, windows, piece):
-            if count + piece * LANES > len(hits):
+            found = _screen(table, rows, begin, min(begin + piece, windows), first, last, length, limits[block], starts)
+            while count + 4 * found * LANES > len(hits):
                 hits = np.concatenate((hits, hits))
-            for start in range(begin, min(begin + piece, windows)):
-                total = window_deficits(table, rows, start, first, last, length)
-                passing = less_bits(total, limit)
-                if passing:
+            for four in starts[:found]:
+                for start in range(four, min(four + 4, windows)):
+                    total = window_deficits(table, rows, start, first, last, length)
                     store(deficits, 0, total)
+                    passing = less_bits(total, load(limits, block * LANES, LANES))
                     while passing:
                         lane = lowest_bit(passing)
                         passing &= passing - 1
                         hits[count] = start << 40 | lanes[block, lane] << 16 | np.int64(deficits[lane])
                         count += 1
     return hits[:count]
+
+
+@kernel
+def _screen(
+    table: Array, rows: Array, begin: int, end: int, first: int, last: int, length: int, limits: Array, starts: Array
+) -> int:
+    """List the runs of four windows that hold a hit. Four at once, and no branch, keep the processor busy."""
+    limit, stride, count = load(limits, 0, LANES), table.shape[1] * LANES, 0
+    for start in range(begin, end, 4):
+        a = b = c = d = fill(limit, 0)
+        at = np.uint64(start)
+        for step in range(first, last):
+            origin = step * stride
+            a = add(a, load(table, origin + rows[at], LANES))
+            b = add(b, load(table, origin + rows[at + np.uint64(1)], LANES))
+            c = add(c, load(table, origin + rows[at + np.uint64(2)], LANES))
+            d = add(d, load(table, origin + rows[at + np.uint64(3)], LANES))
+            at += np.uint64(length)
+        a, c = where_less(a, b, a, b), where_less(c, d, c, d)
+        starts[np.uint64(count)] = start
+        count += less_bits(where_less(a, c, a, c), limit) != 0
+    return count

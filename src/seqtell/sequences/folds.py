@@ -24,6 +24,23 @@ def assign_folds(groups: Array, labels: Array | None, n_folds: int, *, random_st
     return _fill(order, shares.indptr, shares.indices, shares.data, loads)[groups]
 
 
+def sample_groups(groups: Array, labels: Array | None, fraction: float, seed: int | None) -> Array:
+    """A mask of whole groups, drawn at random until each class has about its fraction."""
+    check_folds(groups, labels, 3)
+    classes = np.zeros(len(groups), np.int64) if labels is None else np.unique(labels, return_inverse=True)[1]
+    order = np.random.default_rng(seed).permutation(groups.max() + 1)
+    chosen = np.zeros(len(order), bool)
+    for label in np.argsort(np.bincount(classes)):  # A group may hold several classes; the rarest picks first.
+        sizes = np.bincount(groups[classes == label], minlength=len(order))
+        wanted = fraction * sizes.sum() - sizes[chosen].sum()
+        free = order[(sizes[order] > 0) & ~chosen[order] & (sizes[order] <= max(wanted, sizes[sizes > 0].min()))]
+        count = np.searchsorted(np.cumsum(sizes[free]) - sizes[free] / 2, wanted)
+        chosen[free[: max(count, not sizes[chosen].any())]] = True
+    is_drawn = chosen[groups]
+    check_folds(groups[~is_drawn], None if labels is None else labels[~is_drawn], 2)
+    return is_drawn
+
+
 def check_folds(groups: Array, labels: Array | None, n_folds: int) -> None:
     """Refuse a split in which some fold could hold nothing of a class."""
     if not isinstance(n_folds, Integral) or n_folds < 2:

@@ -7,8 +7,8 @@ import numpy as np
 
 from seqtell.datasets import Dataset
 from seqtell.models import Recipe
-from seqtell.models.recipes.partition import discovery_rows
 from seqtell.phrases import count_of
+from seqtell.sequences.folds import sample_groups
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ def feature_table(
     features = recipe.make_features(dataset.sequences.alphabet, strand=strand, seed=random_state, n_jobs=n_jobs)
     used = np.ones(len(dataset.targets), bool)
     if recipe.features == "discovered":
-        used = discovery_rows(dataset.grouping.groups, dataset.labels, recipe.fraction or 0.2, random_state)
+        used = sample_groups(dataset.grouping.groups, dataset.labels, recipe.fraction or 0.2, random_state)
     features.fit(dataset.sequences[used], dataset.targets[used])
     if not used.all():
         note = f"Left out the {count_of(int(used.sum()), 'sequence')} that the motifs were discovered in."

@@ -92,7 +92,10 @@ class Bench:
                 known = known.astype(float)
                 squares = np.sum(known**2, axis=1)
                 self._nearest[key] = np.vstack(
-                    [nearest_rows(block @ known.T, squares, key[1]) for block in _blocks(new)]
+                    [
+                        nearest_rows(block @ known.T, squares, key[1])
+                        for block in _blocks(new, 30_000_000 // len(known) + 1)
+                    ]
                 )
             return neighbours_vote(self._nearest[key][:, : learner.neighbours], self._outputs)
         if learner.kind in KERNELS and not self.is_approximate(learner):
@@ -217,8 +220,8 @@ class Bench:
         return Trees.concatenate([_plain_tree(tree) for tree in forest.estimators_], 1 / learner.trees)
 
 
-def _blocks(rows: Array) -> list[Array]:
-    return [rows[first : first + _BLOCK] for first in range(0, max(1, len(rows)), _BLOCK)]
+def _blocks(rows: Array, size: int = _BLOCK) -> list[Array]:
+    return [rows[first : first + size] for first in range(0, max(1, len(rows)), size)]
 
 
 def _identity(outputs: int) -> Linear:

@@ -15,7 +15,7 @@ from seqtell.compute import Array
 from seqtell.errors import UsageError
 from seqtell.features.base import SequenceEstimator, as_targets
 from seqtell.sequences import SequenceSet, as_sequence_set
-from seqtell.sequences.folds import check_folds
+from seqtell.sequences.folds import sample_groups
 from seqtell.sequences.groups import with_groups
 
 
@@ -36,7 +36,7 @@ class DiscoveryPartition(SequenceEstimator):
         check_fraction(self.fraction)
         sequences, numbered = with_groups(as_sequence_set(X, getattr(self.features, "alphabet", None)), groups, None)
         targets = as_targets(y, len(sequences))
-        self.is_discovery_ = discovery_rows(
+        self.is_discovery_ = sample_groups(
             numbered, targets if is_classifier(self) else None, self.fraction, self.random_state
         )
         found, rest = self.is_discovery_, ~self.is_discovery_
@@ -91,23 +91,6 @@ def check_fraction(fraction: float) -> None:
         raise UsageError(
             f"the discovery fraction must be above 0 and at most 0.9, to leave rows for both steps, not {fraction}"
         )
-
-
-def discovery_rows(groups: Array, labels: Array | None, fraction: float, seed: int | None) -> Array:
-    """A mask of whole groups, drawn at random until each class has about its fraction."""
-    check_folds(groups, labels, 3)
-    classes = np.zeros(len(groups), np.int64) if labels is None else np.unique(labels, return_inverse=True)[1]
-    order = np.random.default_rng(seed).permutation(groups.max() + 1)
-    chosen = np.zeros(len(order), bool)
-    for label in np.argsort(np.bincount(classes)):  # A group may hold several classes; the rarest picks first.
-        sizes = np.bincount(groups[classes == label], minlength=len(order))
-        wanted = fraction * sizes.sum() - sizes[chosen].sum()
-        free = order[(sizes[order] > 0) & ~chosen[order] & (sizes[order] <= max(wanted, sizes[sizes > 0].min()))]
-        count = np.searchsorted(np.cumsum(sizes[free]) - sizes[free] / 2, wanted)
-        chosen[free[: max(count, not sizes[chosen].any())]] = True
-    is_discovery = chosen[groups]
-    check_folds(groups[~is_discovery], None if labels is None else labels[~is_discovery], 2)
-    return is_discovery
 
 
 def covariate_means(sequences: SequenceSet) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """A recipe: features, a selector and a classifier, with the papers' choices by name."""
 
 from dataclasses import dataclass, fields, replace
+from numbers import Integral, Real
 from typing import Any
 
 from seqtell.compute import Array
@@ -85,18 +86,43 @@ class Recipe:
         check_choice("select", self.select, SELECTORS)
         check_choice("tuning", self.tuning, TUNINGS)
         Learner(self.classifier)
+        for name in (
+            "band",
+            "mismatches",
+            "max_width",
+            "neighbours",
+            "trees",
+            "share",
+            "p_value",
+            "cost",
+            "gamma",
+            "mtry",
+        ):
+            kind = Real if name in ("share", "p_value", "cost", "gamma", "mtry") else Integral
+            value = getattr(self, name)
+            if value is not None and not (
+                isinstance(value, kind) and (value > 0 or (name, value) == ("mismatches", 0))
+            ):
+                raise UsageError(f"{name} must be a {'whole ' * (kind is Integral)}number above 0, not {value!r}")
         if isinstance(self.k, list):  # As JSON and TOML give it.
             object.__setattr__(self, "k", tuple(self.k))
         check_fraction(0.2 if self.fraction is None else self.fraction)
         if self.features == "words" and listed_words(self.motifs or "") is None:
             raise UsageError("the features `words` need motifs such as words:GATAAG,CACGTG")
 
-    def check_all_used(self) -> None:
+    def idle_settings(self) -> list[str]:
+        """Those that are given, but that these features, selector and classifier never read."""
         used = {"features", "select", "classifier", "tuning", *_FEATURE_SETTINGS[self.features]}
         used |= {*_CLASSIFIER_SETTINGS.get(self.classifier, ()), *(["share"] if self.select != "none" else [])}
-        if idle := [
-            field.name for field in fields(self) if getattr(self, field.name) is not None and field.name not in used
-        ]:
+        return [own.name for own in fields(self) if getattr(self, own.name) is not None and own.name not in used]
+
+    def features_only(self) -> "Recipe":
+        return Recipe(
+            features=self.features, **{name: getattr(self, name) for name in _FEATURE_SETTINGS[self.features]}
+        )
+
+    def check_all_used(self) -> None:
+        if idle := self.idle_settings():
             raise UsageError(
                 f"{idle[0].replace('_', '-')} has no effect with features {self.features}, select {self.select} and "
                 f"classifier {self.classifier}; leave it out"

@@ -1,6 +1,6 @@
 """The default model: cross-fitted parts, blended, then corrected by boosted trees."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from seqtell.compute import Array, map_threads
 from seqtell.models.boosting import boost
 from seqtell.models.losses import as_outputs, target_columns
 from seqtell.models.predictors import Trees
-from seqtell.models.stack.bank import train_bank
+from seqtell.models.stack.bank import MotifBank, train_bank
 from seqtell.models.stack.blend import Blend
 from seqtell.models.stack.problem import FOLDS, Part, Problem, Training, Views
 from seqtell.models.stack.reader import Reader
@@ -38,6 +38,11 @@ class Stack:
         if not self.reader.oriented:
             scores = (scores + self._scores(sequences.reverse_complement())) / 2
         return as_outputs(scores, self.is_regression)
+
+    def rough(self) -> "Stack":
+        """Nearly the same scores in half the time: one of the bank's members stands for all."""
+        parts = (replace(own, members=own.members[:1]) if isinstance(own, MotifBank) else own for own in self.parts)
+        return replace(self, parts=tuple(parts))
 
     def part_scores(self, views: Views) -> Array:
         return np.array([part.scores(views) for part in self.parts], float)

@@ -13,6 +13,7 @@ _STEPS = 110
 _RATE = 0.2
 _FLOOR = 0.01  # Added to probabilities, so that no single letter rules a site out.
 _PRIOR_PRECISION = 1.0  # Holds log probabilities near their grown values, unless many sequences disagree.
+_CLEAR_LETTER, _KEPT_SHARE = 0.6, 0.55
 _BLANK_NATS = 0.008
 
 
@@ -30,8 +31,9 @@ def sharpen(search: Search, candidates: list[Candidate]) -> list[Array]:
     """
     contrast, background = search.contrast, scoring_background(search.sequences)
     # Where much of the class has the motif, its weak sites and flanks are real too. Where little has, they
-    # are noise that would blur it.
+    # are noise that would blur it, and so they are where sites are few.
     softness = np.interp([candidate.share for candidate in candidates], [0.2, 0.35], [1.0, 4.0])
+    softness = np.minimum(softness, np.interp([candidate.n_sites for candidate in candidates], [100, 600], [1.0, 4.0]))
     # Much wider would leave short sequences too few windows.
     widest = min(search.max_width, int(0.4 * np.median(search.sequences.lengths)))
     starts = []
@@ -69,13 +71,23 @@ def sharpen(search: Search, candidates: list[Candidate]) -> list[Array]:
             gradient = np.append(slopes, [errors.sum(), errors @ lift, -weights.sum()])
             momenta[index] += 0.3 * (gradient - momenta[index])  # Adam
             squares[index] += 0.1 * (gradient**2 - squares[index])
-            values += rate * momenta[index] / (1 - 0.7**step) / np.sqrt(squares[index] / (1 - 0.9**step) + 1)
+            change = rate * momenta[index] / (1 - 0.7**step) / np.sqrt(squares[index] / (1 - 0.9**step) + 1)
+            # Left free, a matrix would merge with another motif of the class: that scores well, and is neither.
+            if _has_strayed(matrix, np.exp(starts[index])):
+                change[:-3] = 0.1 * rate * (starts[index].ravel() - values[:-3])
+            values += change
     strands = np.where(sites.minus, -1, 1) * (sites.score >= np.array([[c.cutoff] for c in candidates]))
     is_reversed = strands @ (contrast.target - contrast.expected) < 0
     return [
         _trimmed(matrix[::-1, ::-1] if flip else matrix, background, candidate.n_sites)
         for matrix, flip, candidate in zip(probabilities(), is_reversed, candidates, strict=True)
     ]
+
+
+def _has_strayed(matrix: Array, start: Array) -> bool:
+    """Whether some position that started with a clear letter has lost most of it."""
+    rows, letters = np.nonzero(start >= _CLEAR_LETTER)
+    return bool(np.any(matrix[rows, letters] < _KEPT_SHARE * start[rows, letters]))
 
 
 def _trimmed(matrix: Array, background: Array, n_sites: float) -> Array:
