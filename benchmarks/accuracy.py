@@ -57,12 +57,14 @@ def gue(data):
             seconds.append(time)
         means[task] = np.mean(scores)
         print(
-            f"{task:17} {means[task]:.1f} {np.round(scores, 1)}  published {published}  calibration {np.mean(errors[-3:]):.3f}"
+            f"{task:17} {means[task]:.1f} {np.round(scores, 1)}  published {published}  calibration "
+            f"{np.mean(errors[-3:]):.3f}"
             f"  training {np.median(seconds):.1f} s  test size {len(test.targets)}"
         )
     plain = [score for task, score in means.items() if not task.endswith("_tata")]
     print(
-        f"mean {np.mean(list(means.values())):.1f}, without TATA {np.mean(plain):.1f}, calibration {np.mean(errors):.3f}"
+        f"mean {np.mean(list(means.values())):.1f}, without TATA {np.mean(plain):.1f}, calibration "
+        f"{np.mean(errors):.3f}"
     )
 
 
@@ -74,7 +76,8 @@ def others(data):
     for name, metric in (("solubility_soluprot", "auc"), ("solubility_esol", "r2")):
         evaluation = held_out(load(data / name / "train", data / name / "test"))
         print(
-            f"{name:22} {metric} {evaluation.metrics[metric]}, composition {evaluation.baselines['composition'].headline}"
+            f"{name:22} {metric} {evaluation.metrics[metric]}, composition "
+            f"{evaluation.baselines['composition'].headline}"
         )
 
 

@@ -52,7 +52,8 @@ def make_world(folder):
     )
     world["genes.gtf"].write_text(
         "".join(
-            f"{contig}\ttest\tgene\t{tss + 1 if strand == '+' else tss - 199}\t{tss + 200 if strand == '+' else tss + 1}\t.\t{strand}\t.\t"
+            f"{contig}\ttest\tgene\t{tss + 1 if strand == '+' else tss - 199}\t"
+            f"{tss + 200 if strand == '+' else tss + 1}\t.\t{strand}\t.\t"
             f'gene_id "ENSG{number:011d}.2"; gene_name "{name}";\n'
             for number, (name, contig, tss, strand) in enumerate(world.genes)
         )

@@ -56,7 +56,10 @@ def test_a_page_is_offline_and_users_text_stays_text(pages, name):
 def test_a_page_draws_in_a_browser_without_overflow(pages, tmp_path, name, width):
     page = re.sub("<meta http-equiv.*", "", (pages / name / "report.html").read_text(encoding="utf-8"))
     (measured := Path(tmp_path, "page.html")).write_text(page.replace("</body>", MEASURE + "</body>"), encoding="utf-8")
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
+    flags = (
+        "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+        "--disable-component-update --disable-sync"
+    )
     as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     arguments = [
         *flags.split(),

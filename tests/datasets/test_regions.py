@@ -1,6 +1,7 @@
 import gzip
 import shutil
 import subprocess
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -33,7 +34,7 @@ def stretches(sequences):
 
 
 def overlap(regions):
-    return any(a[0] == b[0] and b[1] < a[2] for a, b in zip(regions, regions[1:], strict=False))
+    return any(a[0] == b[0] and b[1] < a[2] for a, b in pairwise(regions))
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,10 @@ FILES = {
     + "---\n"
     + MEME_MATRIX
     + "---\n",
-    "dreme": 'MEME version 5\nALPHABET "DNA" DNA-LIKE\nA "Adenine" CC0000 ~ T "Thymine" 008000\nC ~ G\nN = ACGT\nEND ALPHABET\nMOTIF M1\n'
+    "dreme": (
+        'MEME version 5\nALPHABET "DNA" DNA-LIKE\nA "Adenine" CC0000 ~ T "Thymine" 008000\nC ~ G\nN = '
+        "ACGT\nEND ALPHABET\nMOTIF M1\n"
+    )
     + MEME_MATRIX,
     "jaspar": ">M1 name\n" + rows(COUNTS.T, lambda at: "ACGT"[at] + " [", " ]"),
     "jaspar without letters": ">M1\n" + rows(COUNTS.T),

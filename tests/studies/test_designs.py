@@ -60,7 +60,10 @@ def test_each_built_in_design_runs_quickly_and_can_be_printed(command, promoters
 
 
 def test_shared_work_gives_the_scores_of_a_plain_loop(tmp_path, promoters):
-    text = '[splits]\ntraining = [0.6]\nrepeats = 3\n[[grid]]\nk = 4\nselect = "mrmr"\nshare = [0.5, 0.1]\ncost = [0.3, 3]\ngamma = 0.02'
+    text = (
+        '[splits]\ntraining = [0.6]\nrepeats = 3\n[[grid]]\nk = 4\nselect = "mrmr"\nshare = [0.5, 0.1]\n'
+        "cost = [0.3, 3]\ngamma = 0.02"
+    )
     design = design_of(tmp_path, text)
     (outcome,) = run_study(design, load_dataset(promoters), n_jobs=1).outcomes
     comparison = outcome.comparison
@@ -83,7 +86,8 @@ def test_shared_work_gives_the_scores_of_a_plain_loop(tmp_path, promoters):
 def test_the_winner_among_noise_is_quoted_at_chance(tmp_path, rng):
     design = design_of(
         tmp_path,
-        '[splits]\nfolds = 3\n[[grid]]\nk = [2, 3, 4, 5]\nselect = "ttest"\nshare = [0.02, 0.1, 0.5]\nclassifier = ["knn", "tree", "svm"]',
+        '[splits]\nfolds = 3\n[[grid]]\nk = [2, 3, 4, 5]\nselect = "ttest"\nshare = [0.02, 0.1, '
+        '0.5]\nclassifier = ["knn", "tree", "svm"]',
     )
     best, quoted = [], []
     for _ in range(8):

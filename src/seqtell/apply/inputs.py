@@ -58,7 +58,8 @@ def genome_window(model: Model) -> Window:
 def check_for_genomes(model: Model) -> None:
     if model.covariates:
         raise DataError(
-            f"the model needs the covariate {quoted(model.covariates[0])}, which a genome cannot give; train one without"
+            f"the model needs the covariate {quoted(model.covariates[0])}, which a genome cannot "
+            "give; train one without"
         )
     if not model.alphabet.is_nucleic:
         raise DataError("the model is for protein, not for a genome")

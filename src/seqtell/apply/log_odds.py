@@ -14,9 +14,8 @@ def class_column(model: Model, name: object | None) -> int:
     if name is None:
         return model.classes.index(model.positive) if names else 0
     if str(name).casefold() not in names:
-        raise DataError(
-            f"the model has no class {quoted(name)} (it {'has ' + some_of(model.classes, 10) if names else 'predicts a value'})"
-        )
+        instead = f"has {some_of(model.classes, 10)}" if names else "predicts a value"
+        raise DataError(f"the model has no class {quoted(name)} (it {instead})")
     return names.index(str(name).casefold())
 
 

@@ -193,7 +193,8 @@ def calibrate(
     megabases = sum(len(piece) - scanner.length + 1 for piece in pieces) / 1e6
     if rate * megabases < 2:
         raise DataError(
-            f"{background.name} has too little sequence to measure {rate:g} calls a megabase; give more, or a higher --rate"
+            f"{background.name} has too little sequence to measure {rate:g} calls a megabase; give "
+            "more, or a higher --rate"
         )
 
     def scan(with_scanner: Scanner, chosen: list[Array]) -> list[Stretch]:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
-from os.path import commonprefix
 
 import numpy as np
 
@@ -65,6 +64,12 @@ def start_sites(path: FilePath | None, options: InputOptions, notes: Notes) -> R
     )
 
 
+def _shared_start(first: str, second: str) -> int:
+    return next(
+        (at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), min(len(first), len(second))
+    )
+
+
 class VariantScorer:
     """Without `starts`, the window's anchor is the first base that changes. With them, it is each one nearby."""
 
@@ -90,7 +95,8 @@ class VariantScorer:
             problems = Counter(entry.problem for entry in entries if isinstance(entry, Effect))
             if is_first and len(batch) >= 20 and problems[_WRONG_REF] > len(batch) / 2:
                 raise DataError(
-                    f"most REF alleles differ from {self._genome.name}; give the assembly that the variants were called on"
+                    f"most REF alleles differ from {self._genome.name}; give the assembly that the "
+                    "variants were called on"
                 )
             if is_first and all(self._genome.number(allele.contig, self._notes) is None for allele in batch):
                 raise DataError(
@@ -113,8 +119,8 @@ class VariantScorer:
         around = self._genome.read(contig, start - 2 * length, start + len(ref) + 2 * length) % REPEAT
         if around[2 * length :][: len(ref)].tobytes() != ref.encode("ascii", "replace").translate(DNA.encoding):
             return [Effect(allele, _WRONG_REF)]
-        before = len(commonprefix([ref, alt]))
-        after = len(commonprefix([ref[before:][::-1], alt[before:][::-1]]))
+        before = _shared_start(ref, alt)
+        after = _shared_start(ref[before:][::-1], alt[before:][::-1])
         new = np.frombuffer(alt[before : len(alt) - after].encode().translate(DNA.encoding), np.uint8)
         low, high, origin = 2 * length + before, 2 * length + len(ref) - after, start - 2 * length
         changed = np.concatenate([around[:low], new, around[high:]])

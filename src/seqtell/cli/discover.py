@@ -47,9 +47,15 @@ def discover(output: str, also_write: tuple[str, ...], force: bool, quiet: bool,
         if extras and not dataset.sequences.alphabet.is_nucleic:
             raise click.UsageError("JASPAR and HOMER files cannot hold protein motifs; drop --also-write.")
         result = discover(
-            dataset, finder=finder, known=known, strand=given["strand"], folds=given["folds"],
-            random_state=given["seed"], n_jobs=given["threads"], progress=progress,
-        )  # fmt: skip
+            dataset,
+            finder=finder,
+            known=known,
+            strand=given["strand"],
+            folds=given["folds"],
+            random_state=given["seed"],
+            n_jobs=given["threads"],
+            progress=progress,
+        )
         with staged_folder(output, force=force) as stage:
             write_discovery(result, stage)
             for format, name in extras.items():

@@ -21,9 +21,10 @@ _FILES = ("report.html", "enrichment.tsv")
 )
 @options.sites
 @click.option(
-    "--control", type=options.choice("background", "letters", "dinucleotides", "motif"),
+    "--control",
+    type=options.choice("background", "letters", "dinucleotides", "motif"),
     help="Clover's control sets. Default: background, or dinucleotides for one class.",
-)  # fmt: skip
+)
 @click.option(
     "--controls", type=click.IntRange(1, 100_000), metavar="N", help="How many control sets; 1,000 by default."
 )
@@ -44,10 +45,18 @@ def enrich(source: str, output: str, method: str, force: bool, quiet: bool, **gi
     motifs = options.motif_source(source, given["p_value"], given["mismatches"])
     with showing_progress(quiet) as progress:
         result = enrich(
-            motifs, options.load_inputs(given, progress), method=method, p_value=given["p_value"],
-            mismatches=given["mismatches"] or 0, control=given["control"], n_controls=given["controls"] or 1000,
-            strand=given["strand"], random_state=given["seed"], n_jobs=given["threads"], progress=progress,
-        )  # fmt: skip
+            motifs,
+            options.load_inputs(given, progress),
+            method=method,
+            p_value=given["p_value"],
+            mismatches=given["mismatches"] or 0,
+            control=given["control"],
+            n_controls=given["controls"] or 1000,
+            strand=given["strand"],
+            random_state=given["seed"],
+            n_jobs=given["threads"],
+            progress=progress,
+        )
         with staged_folder(output, force=force) as stage:
             write_enrichment(result, stage)
     tell(quiet, result.dataset.notes, enrich_answer(result), f"Report: {Path(output, 'report.html')}")

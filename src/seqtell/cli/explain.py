@@ -26,9 +26,17 @@ _FILES = ("report.html", "contributions.tsv", "sites.tsv")
 )
 @options.together(options.sequences, options.genome, options.anchor, options.running)
 def explain(
-    model_file: str, source: str, output: str, ids: tuple[str, ...], top: int, target: str | None,
-    threads: int | None, force: bool, quiet: bool, **given: Any,
-) -> None:  # fmt: skip
+    model_file: str,
+    source: str,
+    output: str,
+    ids: tuple[str, ...],
+    top: int,
+    target: str | None,
+    threads: int | None,
+    force: bool,
+    quiet: bool,
+    **given: Any,
+) -> None:
     """Give each letter's contribution to a prediction, and the motif sites, as tables and logos."""
     from seqtell.apply.explain import choose_sequences, explain
     from seqtell.apply.inputs import model_inputs

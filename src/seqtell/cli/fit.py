@@ -43,9 +43,15 @@ def fit(output: str, force: bool, quiet: bool, **given: Any) -> None:
         recipe = recipe_options.chosen_recipe(given)
         known = options.known_motifs(given["known"])
         return fit(
-            options.load_inputs(given, progress), recipe=recipe, strand=given["strand"], folds=given["folds"], known=known,
-            random_state=given["seed"], n_jobs=given["threads"], progress=progress,
-        )  # fmt: skip
+            options.load_inputs(given, progress),
+            recipe=recipe,
+            strand=given["strand"],
+            folds=given["folds"],
+            known=known,
+            random_state=given["seed"],
+            n_jobs=given["threads"],
+            progress=progress,
+        )
 
     run_fit(work, Path(output), force=force, quiet=quiet)
 

@@ -31,9 +31,11 @@ inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 folder = click.option("-o", "--output", metavar="DIR", required=True, help="Folder for the results.")
 file = click.option("-o", "--output", metavar="FILE", help="Write here instead of to standard output.")
 strand = click.option(
-    "--strand", type=choice("auto", "both", "given"), default="auto",
+    "--strand",
+    type=choice("auto", "both", "given"),
+    default="auto",
     help="auto: DNA motifs match on both strands, RNA and protein on the given one.",
-)  # fmt: skip
+)
 seed = click.option(
     "--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", default=0, help="Random seed; 0 by default."
 )
@@ -55,11 +57,13 @@ folds = together(
 )
 sites = together(
     click.option(
-        "--p-value", type=click.FloatRange(0, 1, min_open=True), metavar="P",
+        "--p-value",
+        type=click.FloatRange(0, 1, min_open=True),
+        metavar="P",
         help="Strict limit for a site. Default: 1e-4, or the best word of a matrix too short for that.",
     ),
     click.option("--mismatches", type=click.IntRange(0), metavar="N", help="Substitutions allowed in a word."),
-)  # fmt: skip
+)
 sequences = together(
     click.option("--alphabet", type=choice("dna", "rna", "protein"), help="Default: told from the letters."),
     click.option("--sequence-column", metavar="COLUMN", help="Of a table: its title, or number from 1."),

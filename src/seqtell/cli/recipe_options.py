@@ -46,13 +46,22 @@ feature_settings = together(
     ),
 )
 recipe = together(
-    click.option("--recipe", type=choice("auto", "dmfs", "kmers", "psmm", "structure"), help="The default model, or a published method."),
+    click.option(
+        "--recipe",
+        type=choice("auto", "dmfs", "kmers", "psmm", "structure"),
+        help="The default model, or a published method.",
+    ),
     click.option("--features", type=FEATURES, help="In place of the recipe's own."),
     feature_settings,
-    click.option("--select", type=choice("none", "variance", "ttest", "mrmr", "mrmr-mid", "pca", "svd", "vote"), help="How to reduce the features."),
+    click.option(
+        "--select",
+        type=choice("none", "variance", "ttest", "mrmr", "mrmr-mid", "pca", "svd", "vote"),
+        help="How to reduce the features.",
+    ),
     click.option("--share", type=_SHARE, metavar="SHARE", help="That the selector keeps; 0.1 by default."),
     click.option(
-        "--classifier", metavar="NAME",
+        "--classifier",
+        metavar="NAME",
         help="svm, svm-linear, svm-quadratic, svm-polynomial, svm-mlp, knn, tree, forest, boosting, linear or d3c.",
     ),
     click.option("--tuning", type=choice("none", "quick", "paper"), help="The grid searched inside each training set."),
@@ -61,7 +70,7 @@ recipe = together(
     click.option("--neighbours", type=click.IntRange(1, 1000), metavar="K", help="knn; 5 by default."),
     click.option("--trees", type=click.IntRange(1, 10_000), metavar="N", help="forest; 500 by default."),
     click.option("--mtry", type=_SHARE, metavar="SHARE", help="forest: of the features, tried at each split."),
-)  # fmt: skip
+)
 
 
 def chosen_recipe(given: dict[str, Any]) -> "str | Recipe":

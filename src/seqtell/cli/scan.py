@@ -31,9 +31,19 @@ from seqtell.cli.console import showing_progress, tell
 @click.option("--track", metavar="FILE", help="Also write the scores as bedGraph.")
 @options.together(options.target, options.seed, options.running)
 def scan(
-    model_file: str, genome_file: str, output: str | None, rate: float, background: str | None, refine: float,
-    track: str | None, target: str | None, seed: int, threads: int | None, force: bool, quiet: bool,
-) -> None:  # fmt: skip
+    model_file: str,
+    genome_file: str,
+    output: str | None,
+    rate: float,
+    background: str | None,
+    refine: float,
+    track: str | None,
+    target: str | None,
+    seed: int,
+    threads: int | None,
+    force: bool,
+    quiet: bool,
+) -> None:
     """Write each call as BED6, then its summit, its score, and how often background scores as high.
 
     Both strands are scanned. The cut-off is set so that background sequence gets --rate calls a megabase.

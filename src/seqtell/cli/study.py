@@ -44,14 +44,20 @@ def study(source: str, output: str | None, prints: bool, quick: bool, force: boo
     design = replace(
         design,
         pairs=given["pairs"] or design.pairs,
-        words=(given["words"] or "").replace(",", " ").split() or design.words,
+        words=tuple((given["words"] or "").replace(",", " ").split()) or design.words,
     )
     with showing_progress(quiet) as progress:
         result = run_study(
-            design, options.load_inputs(given, progress), store=Path(output, "finished"), scheduler=given["scheduler"],
-            strand=given["strand"], random_state=given["seed"], n_jobs=given["threads"], progress=progress,
+            design,
+            options.load_inputs(given, progress),
+            store=Path(output, "finished"),
+            scheduler=given["scheduler"],
+            strand=given["strand"],
+            random_state=given["seed"],
+            n_jobs=given["threads"],
+            progress=progress,
             announce=lambda sentence: tell(quiet, (), sentence),
-        )  # fmt: skip
+        )
         with staged_folder(output, force=force) as stage:
             write_study(result, stage)
     tell(quiet, result.notes, *study_answers(result), f"Report: {Path(output, 'report.html')}")

@@ -12,9 +12,17 @@ from seqtell.cli.console import showing_progress, tell
 @click.option("--annotation", metavar="GTF", help="Without --tss, use every gene's start site.")
 @options.together(options.file, options.target, options.running)
 def variants(
-    model_file: str, vcf: str, genome: str, tss: str | None, annotation: str | None, output: str | None,
-    target: str | None, threads: int | None, force: bool, quiet: bool,
-) -> None:  # fmt: skip
+    model_file: str,
+    vcf: str,
+    genome: str,
+    tss: str | None,
+    annotation: str | None,
+    output: str | None,
+    target: str | None,
+    threads: int | None,
+    force: bool,
+    quiet: bool,
+) -> None:
     """Write each allele's change in score (delta), and the motif sites that it gains or loses, as TSV.
 
     The window sits on the allele, or on each start site near it. Alleles that cannot be scored are listed

@@ -73,7 +73,8 @@ def genomic_background(
         raise DataError(f"{genome.name} has no room for negatives beside the positives; give negatives of your own")
     (gc, repeats, _), (own_gc, own_repeats, _) = (mean_shares(genome, positives), mean_shares(genome, negatives))
     notes.say(
-        f"Drew {count_of(len(negatives), 'negative')}: {how}. They average {own_gc:.1%} GC and {own_repeats:.1%} repeats "
+        f"Drew {count_of(len(negatives), 'negative')}: {how}. They average {own_gc:.1%} GC and "
+        f"{own_repeats:.1%} repeats "
         f"(lower case), and the positives {gc:.1%} and {repeats:.1%}."
     )
     notes.count("", "Found no room for a negative for {}", "positive", len(positives) - len(negatives))

@@ -67,7 +67,8 @@ def choose_columns(table: Table, options: InputOptions, notes: Notes, *, labelle
     if sequence is None:
         raise DataError(
             f'{table.name} is neither FASTA (no line starts with ">") nor a table with a column of sequences '
-            f"(it has {some_of(table.titles, 8)}); name one with --sequence-column, or for genes give --genome and --annotation"
+            f"(it has {some_of(table.titles, 8)}); name one with --sequence-column, or for genes give "
+            "--genome and --annotation"
         )
     if id_column is None:
         labels = filter(_titled(table, _LABEL_TITLES), range(table.width))

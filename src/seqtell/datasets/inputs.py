@@ -78,7 +78,8 @@ def read_inputs(
     task = "regression" if options.top else options.task
     if whole_files and task == "regression":
         raise DataError(
-            f"{display_name(whole_files[0].path)} has no column of values; give a table, or name one with --label-column"
+            f"{display_name(whole_files[0].path)} has no column of values; give a table, or name one "
+            "with --label-column"
         )
     if whole_files or not are_values(labels, task):
         return Labelled(sequences, unify_spellings(labels, notes), not whole_files, first.window, first.are_genes)

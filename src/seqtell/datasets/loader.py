@@ -42,7 +42,7 @@ def load_dataset(
     options, notes, rng = options or InputOptions(), Notes(), np.random.default_rng(random_state)
     read = read_inputs(inputs, options, notes)
     window = read.window or (None if options.window is None else Window.parse(options.window, options.anchor))
-    options = replace(options, window=window and str(window))
+    options = replace(options, window=str(window) if window else None)
     read = top_and_other(read, options, notes) if options.top else read
     classes, negatives = _classes(read, options)
     tested = _read_test(test, read, classes, negatives != "given", options, notes) if test else None
@@ -51,9 +51,14 @@ def load_dataset(
     def with_background(part: Labelled, others: Labelled | None) -> Labelled:
         nonlocal negatives
         background = genomic_background(
-            part.sequences, options, notes, window=window, are_genes=part.are_genes,
-            others=[] if others is None else [others.sequences], seed=int(rng.integers(2**32)),
-        )  # fmt: skip
+            part.sequences,
+            options,
+            notes,
+            window=window,
+            are_genes=part.are_genes,
+            others=[] if others is None else [others.sequences],
+            seed=int(rng.integers(2**32)),
+        )
         negatives, sizes = background.kind, (len(part.sequences), len(background.sequences))
         return replace(
             part,

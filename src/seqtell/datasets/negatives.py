@@ -37,9 +37,20 @@ def draw_negatives(genome: Genome, positives: Regions, avoided: Regions, *, matc
             min(400 * len(waiting) + 100_000, max(_LETTERS_A_STEP / lengths[waiting].mean(), 30 * len(waiting)))
         )
         _draw(
-            codes, taken, reach, genome.offsets[contigs + 1], waiting[order], cells[order], sizes[order], lengths,
-            gc_step, repeat_step, tries, int(rng.integers(2**62)), drawn,
-        )  # fmt: skip
+            codes,
+            taken,
+            reach,
+            genome.offsets[contigs + 1],
+            waiting[order],
+            cells[order],
+            sizes[order],
+            lengths,
+            gc_step,
+            repeat_step,
+            tries,
+            int(rng.integers(2**62)),
+            drawn,
+        )
     found = drawn >= 0
     own = np.searchsorted(genome.offsets, drawn[found], side="right") - 1
     first = drawn[found] - genome.offsets[own]
@@ -107,7 +118,7 @@ def _share(window: Array) -> tuple[float, float, float]:
         strong = np.int32(strong + ((code == 1) | (code == 2)))
         repeats = np.int32(repeats + (window[i] >= REPEAT))
         unknown = np.int32(unknown + (code > 3))
-    return (strong / max(1, len(window) - unknown), repeats / max(1, len(window)), unknown / max(1, len(window)))
+    return (strong / max(1, len(window) - int(unknown)), repeats / max(1, len(window)), unknown / max(1, len(window)))
 
 
 @kernel
@@ -119,7 +130,7 @@ def _shares(codes: Array, starts: Array, ends: Array) -> Array:
 
 
 @kernel
-def _cell(size: Array, gc: Array, repeats: Array, gc_step: float, repeat_step: float) -> Array:
+def _cell(size: Array, gc: Array | float, repeats: Array | float, gc_step: float, repeat_step: float) -> Array:
     return (size * 128 + np.floor(gc / gc_step)) * 128 + np.floor(repeats / repeat_step)
 
 

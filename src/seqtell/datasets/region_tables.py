@@ -150,7 +150,7 @@ def _genes(table: Table, options: InputOptions, notes: Notes, labelled: bool) ->
         if len({cell for cell in table.sampled(at) if index.find(cell)}) > len(table.sample) / 2
     }
     columns = choose_label(table, options, {column, *other_names}, labelled=labelled)
-    kept, places, lacking, ambiguous, repeated, seen = [], [], [], [], [], set()
+    kept, places, lacking, ambiguous, repeated, seen = [], [], [], list[str](), [], set()
     for row in table.rows():
         name = row.cells[column]
         found = index.find(name)
@@ -167,7 +167,8 @@ def _genes(table: Table, options: InputOptions, notes: Notes, labelled: bool) ->
     if not kept and not lacking:
         known = some_of([gene.names[0] for gene in index.genes[:4]], 3)
         raise DataError(
-            f"{table.name}: none of its genes ({some_of(unknown or first_known, 3)}) is in the annotation (it has {known})"
+            f"{table.name}: none of its genes ({some_of(unknown or first_known, 3)}) is in the "
+            f"annotation (it has {known})"
         )
     _check_lacking(table.name, lacking, len(kept), genome, notes)
     for reason, names in (

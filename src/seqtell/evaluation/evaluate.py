@@ -68,7 +68,7 @@ def evaluate(
     groups: ArrayLike | None = None,
     folds: int | None = None,
     test: HeldOutSet | None = None,
-    positive: object = None,
+    positive: Any = None,
     refit: bool = False,
     random_state: int | None = 0,
     n_jobs: int | None = None,

@@ -60,9 +60,13 @@ class DiscoveredMotifs(SequenceFeatures):
     def _fit(self, sequences: SequenceSet, y: ArrayLike | None) -> SiteScores:
         with single_threaded_blas():
             self.discovery_ = discover_motifs(
-                sequences, classes_or_values(y, len(sequences)), finder=self.finder, strand=self.strand,
-                random_state=self.random_state, n_jobs=self.n_jobs,
-            )  # fmt: skip
+                sequences,
+                classes_or_values(y, len(sequences)),
+                finder=self.finder,
+                strand=self.strand,
+                random_state=self.random_state,
+                n_jobs=self.n_jobs,
+            )
         # One word may be found for two classes.
         motifs = tuple(
             {m.word or m.label: m for m in (*self.discovery_.motifs, *as_motifs(self.motifs, sequences))}.values()

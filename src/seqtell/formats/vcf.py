@@ -25,7 +25,8 @@ def read_alleles(path: FilePath) -> Iterator[Allele]:
                 continue
             if len(cells) < 5 or not cells[1].isdecimal():
                 raise DataError(
-                    f"{text.name} line {number}: {quoted(line.strip())} is not CHROM, POS, ID, REF and ALT; check the file"
+                    f"{text.name} line {number}: {quoted(line.strip())} is not CHROM, POS, ID, REF "
+                    "and ALT; check the file"
                 )
             for alt in cells[4].split(","):
                 yield Allele(cells[0], int(cells[1]), cells[2], cells[3], alt)

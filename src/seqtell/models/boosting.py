@@ -96,8 +96,8 @@ def _grow(bins: Array, chosen: Array, slopes: Array) -> tuple[Array, Array, Arra
             for cell in range(width * _BINS):
                 sums[cell, 0] = sums[cell, 1] = 0
             for row in range(len(slopes)):
-                cell = np.uint32(nodes[row] * _BINS + values[row])
-                store(sums, 2 * cell, add(load(sums, 2 * cell, 2), load(slopes, 2 * row, 2)))
+                at = 2 * (nodes[row] * _BINS + values[row])
+                store(sums, at, add(load(sums, at, 2), load(slopes, 2 * row, 2)))
             for node in range(width):
                 cells = sums[node * _BINS : (node + 1) * _BINS]
                 slope = curvature = left_slope = left_curvature = 0.0

@@ -34,9 +34,19 @@ def best_sites(
 
     def scan(rows: tuple[int, int]) -> None:
         _best(
-            sequences.codes, sequences.offsets, *rows, matrices.size, word_length(matrices.size), matrices.table,
-            matrices.first_step, matrices.lanes, matrices.best, found.score, found.start, found.minus,
-        )  # fmt: skip
+            sequences.codes,
+            sequences.offsets,
+            *rows,
+            matrices.size,
+            word_length(matrices.size),
+            matrices.table,
+            matrices.first_step,
+            matrices.lanes,
+            matrices.best,
+            found.score,
+            found.start,
+            found.minus,
+        )
 
     list(map_threads(scan, sequences.row_ranges(), n_jobs))
     return found

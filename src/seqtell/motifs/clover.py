@@ -72,9 +72,17 @@ class CloverScanner:
 
         def scan(rows: tuple[int, int]) -> Array:
             hits = _scan(
-                sequences.codes, sequences.offsets, *rows, frequencies, self._table,
-                self._first_step, self._lanes, self._widths, least, sums,
-            )  # fmt: skip
+                sequences.codes,
+                sequences.offsets,
+                *rows,
+                frequencies,
+                self._table,
+                self._first_step,
+                self._lanes,
+                self._widths,
+                least,
+                sums,
+            )
             return np.sort(hits)
 
         return sums, np.concatenate([np.empty(0, np.int64), *map_threads(scan, sequences.row_ranges(30_000), n_jobs)])

@@ -42,7 +42,7 @@ def clover_p_values(
     for first in range(0, n_controls, _BATCH):
         if not (open_ := np.flatnonzero(above < _SETTLED)).size:
             break
-        chosen = [motifs[index] for index in open_]
+        chosen = [motifs[index] for index in open_.tolist()]
         scanner = CloverScanner(chosen, both_strands=both_strands)
 
         def score(seed: int, chosen: list[Motif] = chosen, scanner: CloverScanner = scanner) -> Array:

@@ -30,12 +30,19 @@ class SiteLines:
         exponents = np.floor(log_p + np.log10(1000 / 999.5))
         numbers = np.array(
             [
-                row, starts, ends, sites.motif, np.minimum(1000, np.rint(-10 * log_p)), strands,
-                np.rint(100 * 10 ** (log_p - exponents)), -exponents,
-                self._sequences.offsets[row] + sites.start, sites.strand,
+                row,
+                starts,
+                ends,
+                sites.motif,
+                np.minimum(1000, np.rint(-10 * log_p)),
+                strands,
+                np.rint(100 * 10 ** (log_p - exponents)),
+                -exponents,
+                self._sequences.offsets[row] + sites.start,
+                sites.strand,
             ],
             np.int64,
-        )  # fmt: skip
+        )
         names = np.diff(self._contigs[1])[row].sum() + np.diff(self._motifs[1])[sites.motif].sum()
         text = np.empty(names + np.sum(ends - starts) + _NUMBERS * len(sites), np.uint8)
         used = _write(numbers, *self._contigs, *self._motifs, self._sequences.codes, self._characters, text)
@@ -80,7 +87,7 @@ def _write(
     text: Array,
 ) -> int:
     rows, starts, ends, motif, scores, strands, mantissas, exponents, positions, read_strands = numbers
-    at = np.int64(0)
+    at = len(rows) * 0  # A bare 0 would have the helpers compiled a second time, for that constant.
     for site in range(len(rows)):
         at = _put_name(contigs, contig_offsets, rows[site], text, at)
         at = _put_number(ends[site], text, _put_number(starts[site], text, at))

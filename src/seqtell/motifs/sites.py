@@ -131,9 +131,17 @@ class SiteFinder:
 
         def scan(rows: tuple[int, int]) -> None:
             _count(
-                sequences.codes, sequences.offsets, *rows, matrices.size, word_length(matrices.size),
-                matrices.table, matrices.first_step, matrices.lanes, self.limits, counts,
-            )  # fmt: skip
+                sequences.codes,
+                sequences.offsets,
+                *rows,
+                matrices.size,
+                word_length(matrices.size),
+                matrices.table,
+                matrices.first_step,
+                matrices.lanes,
+                self.limits,
+                counts,
+            )
 
         list(map_threads(scan, sequences.row_ranges(100_000), n_jobs))
         return counts
@@ -146,9 +154,15 @@ class SiteFinder:
         def scan(start: int) -> Result:
             codes = sequences.codes[start : start + stretch + PADDING]
             hits = _scan(
-                codes, min(stretch, len(codes)), matrices.size, word_length(matrices.size),
-                matrices.table, matrices.first_step, matrices.lanes, self.limits,
-            )  # fmt: skip
+                codes,
+                min(stretch, len(codes)),
+                matrices.size,
+                word_length(matrices.size),
+                matrices.table,
+                matrices.first_step,
+                matrices.lanes,
+                self.limits,
+            )
             hits.sort()
             motif, deficit = hits >> 17 & 2**23 - 1, hits & 2**16 - 1
             score = (matrices.best[motif] - deficit) / UNITS_PER_BIT

@@ -47,7 +47,7 @@ def preferred_spacings(sites: Sites, motifs: Sequence[int], *, level: float = 0.
         )
         kind, gap = np.unravel_index(p_values.argmin(), counts.shape)
         if p_values[kind, gap] <= level:
-            expected = (nearby[kind, gap] - counts[kind, gap]) * chance[gap] / (1 - chance[gap])
+            expected = float((nearby[kind, gap] - counts[kind, gap]) * chance[gap] / (1 - chance[gap]))
             found.append(
                 Spacing(
                     first,

@@ -13,9 +13,15 @@ def write_enrichment(result: EnrichResult, folder: Path) -> None:
     write_left_out(result.dataset, folder)
     write_table(folder / "enrichment.tsv", _rows(result))
     write_page(
-        folder / "report.html", "enrich.html", result=result, dataset=result.dataset, families=families(result),
-        answer=enrich_answer(result), wording=wording, notes=result.dataset.notes,
-    )  # fmt: skip
+        folder / "report.html",
+        "enrich.html",
+        result=result,
+        dataset=result.dataset,
+        families=families(result),
+        answer=enrich_answer(result),
+        wording=wording,
+        notes=result.dataset.notes,
+    )
 
 
 def families(result: EnrichResult) -> list[list[Enrichment]]:
@@ -39,12 +45,35 @@ def enrich_answer(result: EnrichResult) -> str:
 
 def _rows(result: EnrichResult) -> Rows:
     yield [
-        "id", "name", "consensus", "class", "p_value", "q_value", "odds_ratio" if result.dataset.classes else "rank_difference",
-        "share", "share_outside", "least_sites", "position", "position_q_value", "raw_score", "looks_like",
-    ]  # fmt: skip
+        "id",
+        "name",
+        "consensus",
+        "class",
+        "p_value",
+        "q_value",
+        "odds_ratio" if result.dataset.classes else "rank_difference",
+        "share",
+        "share_outside",
+        "least_sites",
+        "position",
+        "position_q_value",
+        "raw_score",
+        "looks_like",
+    ]
     for each in result.enrichments:
         yield [
-            each.motif.id, each.motif.name, each.motif.consensus, each.label, probability_text(each.log_p),
-            probability_text(each.log_q), each.effect, each.share, each.share_outside, each.least_sites,
-            each.profile.preferred if each.has_position else None, probability_text(each.position_log_q), each.raw_score, each.leader,
-        ]  # fmt: skip
+            each.motif.id,
+            each.motif.name,
+            each.motif.consensus,
+            each.label,
+            probability_text(each.log_p),
+            probability_text(each.log_q),
+            each.effect,
+            each.share,
+            each.share_outside,
+            each.least_sites,
+            each.profile.preferred if each.has_position else None,
+            probability_text(each.position_log_q),
+            each.raw_score,
+            each.leader,
+        ]

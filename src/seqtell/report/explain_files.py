@@ -37,6 +37,13 @@ def _sites(explanations: Sequence[Explanation], model: Model) -> Rows:
         ):
             motif = model.discovery.motifs[index]
             yield [
-                each.id, start, end, "+" if strand > 0 else "-", motif.id, motif.name, p_value,
-                each.sequence[start:end], each.contributions[start:end].sum(),
-            ]  # fmt: skip
+                each.id,
+                start,
+                end,
+                "+" if strand > 0 else "-",
+                motif.id,
+                motif.name,
+                p_value,
+                each.sequence[start:end],
+                each.contributions[start:end].sum(),
+            ]

@@ -20,9 +20,16 @@ def write_features(table: FeatureTable, path: str | None, *, force: bool) -> Non
         matrix = csr_matrix(table.matrix)
         with staged_file(path, force=force) as staged, staged.open("wb") as stream:
             np.savez_compressed(
-                stream, format=b"csr", shape=matrix.shape, data=matrix.data, indices=matrix.indices, indptr=matrix.indptr,
-                ids=ids, labels=table.dataset.targets, names=table.names,
-            )  # fmt: skip
+                stream,
+                format=b"csr",
+                shape=matrix.shape,
+                data=matrix.data,
+                indices=matrix.indices,
+                indptr=matrix.indptr,
+                ids=ids,
+                labels=table.dataset.targets,
+                names=table.names,
+            )
         return
     with text_output(path, force=force) as text:
         write_rows(text, [["id", "label", *table.names]])

@@ -34,9 +34,19 @@ def write_fit(result: FitResult, folder: Path) -> None:
         json.dumps(summary(result), indent=2, allow_nan=False) + "\n", encoding="utf-8"
     )
     write_page(
-        folder / "report.html", "fit.html", result=result, dataset=result.dataset, evaluation=result.evaluation,
-        findings=result.findings, wording=wording, charts=fit_charts, recipe_charts=recipe_charts, about=result.model.model_.about, labels=share_labels(result.dataset), notes=result.notes,
-    )  # fmt: skip
+        folder / "report.html",
+        "fit.html",
+        result=result,
+        dataset=result.dataset,
+        evaluation=result.evaluation,
+        findings=result.findings,
+        wording=wording,
+        charts=fit_charts,
+        recipe_charts=recipe_charts,
+        about=result.model.model_.about,
+        labels=share_labels(result.dataset),
+        notes=result.notes,
+    )
 
 
 def summary(result: FitResult) -> dict[str, Any]:

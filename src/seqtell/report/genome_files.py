@@ -82,4 +82,7 @@ def variant_row(effect: Effect, model: Model, column: int) -> list[object]:
 def delta_sentence(model: Model, column: int) -> str:
     if not model.classes:
         return "delta is the predicted value with ALT less that with REF."
-    return f"delta is the change in the natural log odds of {quoted(model.classes[column])}: above 0, ALT looks more like it than REF."
+    return (
+        f"delta is the change in the natural log odds of {quoted(model.classes[column])}: above 0, ALT "
+        "looks more like it than REF."
+    )

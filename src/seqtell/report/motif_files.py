@@ -15,9 +15,15 @@ from seqtell.workflows.findings import Findings
 def write_discovery(result: DiscoverResult, folder: Path) -> None:
     write_findings(result.findings, result.dataset, folder)
     write_page(
-        folder / "report.html", "discover.html", result=result, dataset=result.dataset, findings=result.findings,
-        wording=wording, labels=share_labels(result.dataset), notes=result.dataset.notes,
-    )  # fmt: skip
+        folder / "report.html",
+        "discover.html",
+        result=result,
+        dataset=result.dataset,
+        findings=result.findings,
+        wording=wording,
+        labels=share_labels(result.dataset),
+        notes=result.dataset.notes,
+    )
 
 
 def write_findings(findings: Findings, dataset: Dataset, folder: Path) -> None:
@@ -35,10 +41,28 @@ def write_findings(findings: Findings, dataset: Dataset, folder: Path) -> None:
 
 def _rows(findings: Findings, labels: tuple[str, ...]) -> Rows:
     yield [
-        "id", "consensus", "width", "class", "p_value", "folds_found", "folds", *(f"share_{label}" for label in labels),
-        "known_match", "known_id", "known_family", "known_p_value", "known_q_value", "known_alike",
-        "position", "position_p_value", "importance", "importance_low", "importance_high", "site_cutoff", "low_complexity",
-    ]  # fmt: skip
+        "id",
+        "consensus",
+        "width",
+        "class",
+        "p_value",
+        "folds_found",
+        "folds",
+        *(f"share_{label}" for label in labels),
+        "known_match",
+        "known_id",
+        "known_family",
+        "known_p_value",
+        "known_q_value",
+        "known_alike",
+        "position",
+        "position_p_value",
+        "importance",
+        "importance_low",
+        "importance_high",
+        "site_cutoff",
+        "low_complexity",
+    ]
     for finding in findings.motifs:
         motif, support, importance = finding.motif, finding.support, finding.importance
         known: list[object] = [None] * 6
@@ -53,9 +77,18 @@ def _rows(findings: Findings, labels: tuple[str, ...]) -> Rows:
                 ",".join(family.names[1:]),
             ]
         yield [
-            motif.id, motif.consensus, motif.width, finding.label, probability_text(support.log_p),
-            finding.folds_found, len(support.twins), *(support.shares.get(label) for label in labels), *known,
-            finding.profile.preferred if finding.profile.is_significant else None, probability_text(finding.profile.log_p),
+            motif.id,
+            motif.consensus,
+            motif.width,
+            finding.label,
+            probability_text(support.log_p),
+            finding.folds_found,
+            len(support.twins),
+            *(support.shares.get(label) for label in labels),
+            *known,
+            finding.profile.preferred if finding.profile.is_significant else None,
+            probability_text(finding.profile.log_p),
             *((importance.value, importance.low, importance.high) if importance else [None] * 3),
-            findings.discovery.cutoffs[finding.index], "yes" if motif.is_low_complexity else "no",
-        ]  # fmt: skip
+            findings.discovery.cutoffs[finding.index],
+            "yes" if motif.is_low_complexity else "no",
+        ]

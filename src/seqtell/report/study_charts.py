@@ -10,9 +10,15 @@ from seqtell.studies.fits import ROC_GRID, Record
 from seqtell.studies.summaries import Levels, Ranking, Spread, split_by
 
 TITLES = {
-    "auc": "AUC", "mcc": "MCC", "f1": "F-measure", "f1_by_class": "F-measure by class", "r2": "R²",
-    "seconds": "seconds a fit", "features_kept": "features kept", "average_precision": "average precision",
-}  # fmt: skip
+    "auc": "AUC",
+    "mcc": "MCC",
+    "f1": "F-measure",
+    "f1_by_class": "F-measure by class",
+    "r2": "R²",
+    "seconds": "seconds a fit",
+    "features_kept": "features kept",
+    "average_precision": "average precision",
+}
 
 
 def level_text(levels: Levels) -> str:
@@ -31,7 +37,7 @@ def curves(records: list[Record], figure: Figure, metric: str, classes: tuple[st
     with chart.drawing() as axes:
         for (series, own), colour in zip(split_by(records, figure.series).items(), COLOURS, strict=False):
             points = split_by(own, figure.x)
-            x = [level[0] if is_size else levels.index(level) for level in points]
+            x = np.array([level[0] if is_size else levels.index(level) for level in points])
             for (column, name), style in zip(columns.items(), ("-", "--", ":"), strict=False):
                 by_split = [
                     [Spread.of(split, column).mean for split in split_by(point, ("repeat", "fold")).values()]

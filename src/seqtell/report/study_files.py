@@ -21,9 +21,18 @@ def write_study(result: StudyResult, folder: Path) -> None:
     write_table(folder / "results.tsv", [columns, *(map(record.get, columns) for record in records)])
     write_left_out(result.dataset, folder)
     write_page(
-        folder / "report.html", "study.html", result=result, dataset=result.dataset, design=result.design, notes=result.notes,
-        answers=study_answers(result), summaries=summaries, charts=study_charts, wording=wording, describe=describe,
-    )  # fmt: skip
+        folder / "report.html",
+        "study.html",
+        result=result,
+        dataset=result.dataset,
+        design=result.design,
+        notes=result.notes,
+        answers=study_answers(result),
+        summaries=summaries,
+        charts=study_charts,
+        wording=wording,
+        describe=describe,
+    )
 
 
 def study_answers(result: StudyResult) -> list[str]:
@@ -51,12 +60,16 @@ def _answer(result: StudyResult, outcome: Outcome) -> str:
             if after - before > 2 * noise
             else "There is no clear sign that more data would help"
         )
-        return f"{verdict}: from {half:,} to {largest:,} sequences, the mean {metric} goes from {before:.3f} to {after:.3f}, where noise is about {noise:.3f}."
+        return (
+            f"{verdict}: from {half:,} to {largest:,} sequences, the mean {metric} goes from {before:.3f} "
+            f"to {after:.3f}, where noise is about {noise:.3f}."
+        )
     has_classes = bool(outcome.comparison.classes)
     is_chance = outcome.confirmed["auc" if has_classes else "r2"].low <= (0.5 if has_classes else 0)
     best = (
         f"best is {describe(outcome.winner.factors, summaries.varied_factors(outcome))}, with {metric} "
-        f"{outcome.confirmed[result.metric]} on {outcome.comparison.is_set_aside.sum():,} sequences that had no part in the choice"
+        f"{outcome.confirmed[result.metric]} on {outcome.comparison.is_set_aside.sum():,} sequences "
+        "that had no part in the choice"
         f"{', which is no better than chance' if is_chance else ''}."
     )
     if result.design.answer == "shortest" and (shortest := summaries.shortest_windows(outcome, result.metric)):

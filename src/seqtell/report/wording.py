@@ -44,7 +44,10 @@ def fit_answer(result: FitResult) -> str:
     name, best = max(evaluation.baselines.items(), key=lambda item: item[1].headline.value)
     similar = ""
     if evaluation.without_similar is not None:
-        similar = f", and {evaluation.without_similar.headline.value:.2f} without the test sequences that resemble training ones"
+        similar = (
+            f", and {evaluation.without_similar.headline.value:.2f} without the test sequences that "
+            "resemble training ones"
+        )
     return f"The model {task} with a held-out {figure}, against {best.headline.value:.2f} from {name} alone{similar}."
 
 

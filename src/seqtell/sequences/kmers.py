@@ -30,9 +30,18 @@ def count_kmers(
         first, last = rows
         offsets, start = sequences.offsets[first : last + 1], room[first]
         return _count(
-            sequences.codes, offsets, sizes, size, merge_strands, columns, first_codes, n_columns,
-            indices[start:], counts[start:], filled[first:],
-        )  # fmt: skip
+            sequences.codes,
+            offsets,
+            sizes,
+            size,
+            merge_strands,
+            columns,
+            first_codes,
+            n_columns,
+            indices[start:],
+            counts[start:],
+            filled[first:],
+        )
 
     ranges = sequences.row_ranges(max(500_000, n_columns))
     total = 0

@@ -74,7 +74,7 @@ class SequenceSet:
     def lengths(self) -> Array:
         return np.diff(self.offsets)
 
-    def name(self, row: int) -> str:
+    def name(self, row: int | np.integer[Any]) -> str:
         """The id, or without ids the row's number from 1."""
         return str(row + 1) if self.ids is None else self.ids[row]
 
@@ -146,7 +146,8 @@ def as_sequence_set(sequences: Iterable[str], alphabet: Alphabet | str | None = 
         raise UsageError("expected a list of sequences, not a single string; put it in a list")
     if hasattr(sequences, "columns"):
         return _from_frame(sequences, alphabet)
-    if len(shape := getattr(sequences, "shape", ())) == 2:
+    shape: tuple[int, ...] = getattr(sequences, "shape", ())
+    if len(shape) == 2:
         if shape[1] != 1:
             raise UsageError(f"expected one column of sequences, not {shape[1]}")
         sequences = np.asarray(sequences)[:, 0]

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from importlib.resources import files
 from itertools import product
 from math import prod
@@ -160,4 +160,4 @@ def _settings(grid: dict[str, Any]) -> Iterator[Setting]:
                 yield Setting(name, "auto", None, window, size)
             else:
                 full = Recipe.named(recipe or "kmers", **point)
-                yield Setting(name, recipe, replace(full, **dict.fromkeys(full.idle_settings())), window, size)
+                yield Setting(name, recipe, full.without_idle_settings(), window, size)

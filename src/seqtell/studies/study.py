@@ -1,6 +1,6 @@
 """Running a whole design, and scoring its winner on rows that had no say in the choice."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from pathlib import Path
 from time import monotonic
@@ -26,8 +26,8 @@ class Outcome:
     comparison: Comparison
     fits: dict[Setting, list[Record]]
     winner: Setting
-    confirmed: dict[str, Estimate]  # The winner's metrics on the rows set aside; empty if none were.
-    followed_up: dict[str, Estimate]
+    confirmed: dict[str, Estimate] = field(default_factory=dict)  # The winner's metrics on any rows set aside.
+    followed_up: dict[str, Estimate] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,8 @@ def run_study(
         results[task], done = records, done + len(records)
         work_left, work_done = work_left - _work(task), work_done + _work(task)
         progress(
-            f"{done:,} of {total:,} fits, about {timedelta(seconds=round((monotonic() - begun) * work_left / work_done))} left"
+            f"{done:,} of {total:,} fits, about "
+            f"{timedelta(seconds=round((monotonic() - begun) * work_left / work_done))} left"
         )
 
     metric = (
@@ -96,11 +97,13 @@ def run_study(
         finalists = [winner] * bool(design.confirm)
         if finalists and design.follow_up and winner.recipe is not None and comparison.classes:
             finalists.append(replace(winner, recipe=replace(winner.recipe, **design.follow_up)))
-        confirmed, followed_up, *_ = [*(_confirm(comparison, own_fingerprint, own) for own in finalists), {}, {}]
-        outcomes.append(Outcome(comparison, fits, winner, confirmed, followed_up))
+        outcomes.append(
+            Outcome(comparison, fits, winner, *(_confirm(comparison, own_fingerprint, own) for own in finalists))
+        )
     if approximate := sum(bool(record.get("approximate")) for records in results.values() for record in records):
         notes.say(
-            f"In {count_of(approximate, 'fit')} the SVM had too many rows to be exact, and was approximated; results.tsv marks them."
+            f"In {count_of(approximate, 'fit')} the SVM had too many rows to be exact, and was "
+            "approximated; results.tsv marks them."
         )
     return StudyResult(design, dataset, metric, outcomes, (*dataset.notes, *notes))
 

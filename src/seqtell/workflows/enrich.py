@@ -130,17 +130,25 @@ def enrich(
         for at, (label, members) in enumerate(targets.items() if method == "clover" else ()):
             progress(f"Scoring controls for {label}")
             scores, p_values = clover_p_values(
-                known, sequences[members], sequences[~members], control=control, n_controls=n_controls,
-                both_strands=both_strands, random_state=random_state, n_jobs=n_jobs,
-            )  # fmt: skip
+                known,
+                sequences[members],
+                sequences[~members],
+                control=control,
+                n_controls=n_controls,
+                both_strands=both_strands,
+                random_state=random_state,
+                n_jobs=n_jobs,
+            )
             own = zip(tests[at :: len(targets)], scores, p_values, strict=True)
             tests[at :: len(targets)] = [replace(each, raw_score=score, log_p=np.log(p)) for each, score, p in own]
         ranked = _ranked(tests, both_strands)
     rule = (
-        "a log likelihood ratio of 6 or more against the sequence's own base frequencies" if method == "clover"
-        else f"at most {mismatches} mismatches" if are_words
+        "a log likelihood ratio of 6 or more against the sequence's own base frequencies"
+        if method == "clover"
+        else f"at most {mismatches} mismatches"
+        if are_words
         else f"p ≤ {p_value or 1e-4:g} against the letter frequencies of all the sequences"
-    )  # fmt: skip
+    )
     return EnrichResult(dataset, ranked, axis, method, rule, control, len(rows))
 
 

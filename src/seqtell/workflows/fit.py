@@ -51,9 +51,18 @@ def fit(
     estimator = kind(recipe, strand=strand, anchor=dataset.anchor, random_state=random_state, n_jobs=n_jobs)
     positive = dataset.classes[0] if dataset.classes else None
     evaluation = evaluate(
-        estimator, dataset.sequences, dataset.targets, groups=dataset.grouping.groups, folds=folds, test=dataset.test,
-        positive=positive, refit=True, random_state=random_state, n_jobs=n_jobs, progress=progress,
-    )  # fmt: skip
+        estimator,
+        dataset.sequences,
+        dataset.targets,
+        groups=dataset.grouping.groups,
+        folds=folds,
+        test=dataset.test,
+        positive=positive,
+        refit=True,
+        random_state=random_state,
+        n_jobs=n_jobs,
+        progress=progress,
+    )
     model, sources, positions = evaluation.final, {}, None
     with single_threaded_blas():
         progress("Testing and naming motifs")
@@ -98,7 +107,8 @@ def _leak_notes(dataset: Dataset, evaluation: Evaluation) -> list[str]:
             else f"the {'AUC' if dataset.classes else 'R²'} is {rest.headline}"
         )
         return [
-            f"Training sequences resemble {similar:,} of the {len(evaluation.truth):,} test sequences; without those, {figure}."
+            f"Training sequences resemble {similar:,} of the {len(evaluation.truth):,} test "
+            f"sequences; without those, {figure}."
         ]
     assert evaluation.all_folds is not None
     if crossing := dataset.grouping.count_crossing(np.minimum(evaluation.all_folds, len(evaluation.models))):

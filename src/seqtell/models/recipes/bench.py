@@ -211,9 +211,14 @@ class Bench:
             tree = kind(min_samples_split=10, max_depth=learner.depth, random_state=self._seed)
             return Trees.concatenate([_plain_tree(tree.fit(self._columns, self._targets))])
         forest = (RandomForestRegressor if self._is_regression else RandomForestClassifier)(
-            learner.trees, max_features="sqrt" if learner.mtry is None else float(learner.mtry), max_depth=learner.depth,
-            min_samples_leaf=5 if self._is_regression else 1, oob_score=out_of_bag, random_state=self._seed, n_jobs=self._n_jobs,
-        )  # fmt: skip
+            learner.trees,
+            max_features="sqrt" if learner.mtry is None else float(learner.mtry),
+            max_depth=learner.depth,
+            min_samples_leaf=5 if self._is_regression else 1,
+            oob_score=out_of_bag,
+            random_state=self._seed,
+            n_jobs=self._n_jobs,
+        )
         forest.fit(self._columns, self._targets)
         if out_of_bag:
             self.out_of_bag = forest.oob_prediction_[:, None] if self._is_regression else forest.oob_decision_function_

@@ -140,7 +140,8 @@ class _FeatureEstimator(BaseEstimator):
                 n_jobs=thread_count(self.n_jobs),
             )
             parts.append([bench.predict(trial) for trial in trials])
-        held_out, truth = np.concatenate(parts, axis=1), targets[rows[np.argsort(folds[rows], kind="stable")]]
+        held_out: Array = np.concatenate(parts, axis=1)
+        truth = targets[rows[np.argsort(folds[rows], kind="stable")]]
         if learner.kind == "d3c":
             return [candidates[index] for index in choose_members(held_out, truth, rng)], None
         best = int(np.argmax([_quality(outputs, truth) for outputs in held_out]))

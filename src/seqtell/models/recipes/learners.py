@@ -46,7 +46,10 @@ class Learner:
 
     def describe(self, n_features: int) -> str:
         if self.kind in KERNELS:
-            return f"an SVM with the {KERNELS[self.kind]} kernel (C = {self.cost:g}, gamma = {self.gamma_for(n_features):.3g})"
+            return (
+                f"an SVM with the {KERNELS[self.kind]} kernel (C = {self.cost:g}, gamma = "
+                f"{self.gamma_for(n_features):.3g})"
+            )
         tried = max(1, int(np.sqrt(n_features) if self.mtry is None else self.mtry * n_features))
         return {
             "knn": f"{self.neighbours}-nearest neighbours",

@@ -79,7 +79,9 @@ class Recipe:
         """`dmfs`, `kmers`, `psmm` or `structure`, with some settings changed."""
         check_choice("the recipe", name, RECIPES)
         fixes_what_is_tuned = any(settings.get(own) is not None for own in ("cost", "gamma", "neighbours", "mtry"))
-        return cls(**_PAPERS[name] | ({"tuning": "none"} if fixes_what_is_tuned else {}) | settings)
+        if fixes_what_is_tuned:
+            settings.setdefault("tuning", "none")
+        return cls(**_PAPERS[name] | settings)
 
     def __post_init__(self) -> None:
         check_choice("features", self.features, FEATURES)
@@ -98,10 +100,10 @@ class Recipe:
             "gamma",
             "mtry",
         ):
-            kind = Real if name in ("share", "p_value", "cost", "gamma", "mtry") else Integral
-            value = getattr(self, name)
+            kind: type = Real if name in ("share", "p_value", "cost", "gamma", "mtry") else Integral
+            value: Any = getattr(self, name)
             if value is not None and not (
-                isinstance(value, kind) and (value > 0 or (name, value) == ("mismatches", 0))
+                issubclass(type(value), kind) and (value > 0 or (name, value) == ("mismatches", 0))
             ):
                 raise UsageError(f"{name} must be a {'whole ' * (kind is Integral)}number above 0, not {value!r}")
         if isinstance(self.k, list):  # As JSON and TOML give it.
@@ -115,6 +117,10 @@ class Recipe:
         used = {"features", "select", "classifier", "tuning", *_FEATURE_SETTINGS[self.features]}
         used |= {*_CLASSIFIER_SETTINGS.get(self.classifier, ()), *(["share"] if self.select != "none" else [])}
         return [own.name for own in fields(self) if getattr(self, own.name) is not None and own.name not in used]
+
+    def without_idle_settings(self) -> "Recipe":
+        cleared: dict[str, Any] = dict.fromkeys(self.idle_settings())
+        return replace(self, **cleared)
 
     def features_only(self) -> "Recipe":
         return Recipe(
@@ -137,10 +143,14 @@ class Recipe:
         if self.features == "discovered":
             name = self.finder or "words"
             return DiscoveredMotifs(
-                named_finder(name, max_width=self.max_width), self.scoring or ("count" if name == "words" else "sum"),
+                named_finder(name, max_width=self.max_width),
+                self.scoring or ("count" if name == "words" else "sum"),
                 mismatches=(2 if alphabet.is_nucleic else 1) if self.mismatches is None else self.mismatches,
-                p_value=self.p_value or 1e-3, motifs=self._motifs() if self.motifs else (), random_state=seed, **common,
-            )  # fmt: skip
+                p_value=self.p_value or 1e-3,
+                motifs=self._motifs() if self.motifs else (),
+                random_state=seed,
+                **common,
+            )
         if self.features == "words":
             check_choice("the scoring of words", self.scoring or "count", ("count", "sum"))
             return WordCounts(self._motifs(), self.mismatches or 0, weighted=self.scoring == "sum", **common)

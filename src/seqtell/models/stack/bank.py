@@ -45,7 +45,8 @@ class MotifBank:
             or shape.width % 2
             or shape.strands > 1 + (shape.letters == 4)
             or (shape.letters, shape.descriptors) != (views.whole.alphabet.size, views.descriptors.shape[1])
-            or (self.members.shape[1], self.members.dtype) != (network.parameter_count(shape), np.float32)
+            or self.members.shape[1] != network.parameter_count(shape)
+            or self.members.dtype != np.float32
         ):
             raise DataError("the model's motif bank does not fit its shape")
         scores = np.zeros((len(views.framed), shape.outputs))
@@ -122,8 +123,20 @@ def _fit(problem: Problem, rows: Array, shape: Shape, values: Array, rng: np.ran
     scratch = network.make_scratch(shape, int(sequences.lengths.max()))
     for step, noise in enumerate(rng.integers(2**62, size=steps).tolist()):
         network.add_gradient(
-            sequences.codes, sequences.offsets, problem.views.descriptors, problem.targets, problem.is_regression,
-            order[step * batch :][:batch], shape, values, table, scratch, _DROPPED_MATRICES, _HIDDEN_LETTERS, noise, gradient,
-        )  # fmt: skip
+            sequences.codes,
+            sequences.offsets,
+            problem.views.descriptors,
+            problem.targets,
+            problem.is_regression,
+            order[step * batch :][:batch],
+            shape,
+            values,
+            table,
+            scratch,
+            _DROPPED_MATRICES,
+            _HIDDEN_LETTERS,
+            noise,
+            gradient,
+        )
         rate = _RATE * min(1, (step + 1) / 20) * (1 - step / steps)
         network.descend(values, gradient, momenta, squares, rates, decays, shrinks, rate, step + 1)

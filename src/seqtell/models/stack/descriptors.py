@@ -50,6 +50,7 @@ def describe(whole: SequenceSet, framed: SequenceSet | None, *, oriented: bool) 
 def _profiles(alphabet: Alphabet) -> Array:
     """(letters + 1, letters + 1, profiles): each profile's value at a letter, given the next one."""
     letters = alphabet.letters.replace("U", "T")
+    values: list[list[list[float]]]
     if alphabet.is_nucleic:
         sets = ("A", "C", "G", "T", "C G", "CG", "TA", "AA TT")
         values = [[[bool({a, a + b} & set(words.split())) for words in sets] for b in letters] for a in letters]

@@ -116,7 +116,7 @@ def _pool(
     priors: Array,
     scratch: Scratch,
     masked: float,
-    noise: int,
+    noise: np.int64,
 ) -> int:
     """Fill in each matrix's two inputs, and return the number of stretches.
 
@@ -281,10 +281,12 @@ def add_gradient(
                     active[np.uint64(count)] = m
                     count += scores[m] * kept[m] > 0
                 for slot in range(count):
-                    m, lane = np.uint64(active[slot]), np.uint64(first + active[slot])
-                    slope = kept[m] * (d_inputs[np.uint64(n) + m] * share + d_inputs[m] * (scores[m] == tops[m]))
+                    own, lane = np.uint64(active[slot]), np.uint64(first + active[slot])
+                    slope = kept[own] * (
+                        d_inputs[np.uint64(n) + own] * share + d_inputs[own] * (scores[own] == tops[own])
+                    )
                     start = np.uint64(starts[stretch, lane])
-                    d_thresholds[m] += slope
+                    d_thresholds[own] += slope
                     d_priors.ravel()[np.uint64(places[start]) + lane] += slope
                     unused = margin(active[slot]) * length
                     for column in range(unused, width - unused):

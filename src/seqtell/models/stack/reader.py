@@ -31,7 +31,7 @@ class Reader:
         frame, anchored = None, oriented and anchor is not None and np.ptp(lengths) > 0
         if anchored and anchor is not None:
             up = anchor_positions(anchor, lengths)
-            frame = Window(*(int(np.percentile(side, 90)) for side in (up, lengths - up - 1)), anchor)
+            frame = Window(int(np.percentile(up, 90)), int(np.percentile(lengths - up - 1, 90)), anchor)
         elif oriented and np.mean(lengths == usual) >= _LINED_UP_SHARE:
             frame = Window(0, usual - 1, "start")
         reader = cls(oriented, frame, bool(anchored), tuple(sequences.covariates))
@@ -49,7 +49,7 @@ class Reader:
 
     def _unscaled(self, sequences: SequenceSet) -> tuple[Views, tuple[str, ...]]:
         framed = None if self.frame is None else self.frame.cut(sequences)
-        columns, sources = None, ()
+        columns, sources = None, tuple[str, ...]()
         for first, last in sequences.row_ranges(4_000_000):
             part = sequences[first:last]
             described = describe(part, None if framed is None else framed[first:last], oriented=self.oriented)

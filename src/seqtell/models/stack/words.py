@@ -97,11 +97,11 @@ def train_words(problem: Problem, source: str, kinds: Sequence[WordKind], *, rat
         rng, words = np.random.default_rng(problem.seed), _room(sequences, plan)
         counts = np.zeros(plan[-1, -1], np.float32)
         _count(*reader, words, rng.permutation(len(sequences))[:50_000], counts)
-        frequencies = (counts / max(1.0, counts.sum(dtype=float))).astype(np.float32)
+        frequencies = (counts / max(1.0, float(counts.sum(dtype=float)))).astype(np.float32)
         # Common words take smaller steps, or they would swamp the rare ones.
         per_sequence = counts / min(len(sequences), 50_000)
         steps = 1 / (per_sequence + rarity)
-        steps = (steps / max(1e-9, steps @ frequencies)).astype(np.float32)
+        steps = (steps / max(1e-9, float(steps @ frequencies))).astype(np.float32)
         target = np.ascontiguousarray(problem.targets[:, output])
         mean = target.mean(dtype=float)
         intercepts = np.full(FOLDS, mean if problem.is_regression else np.log(mean / (1 - mean)))
@@ -109,9 +109,19 @@ def train_words(problem: Problem, source: str, kinds: Sequence[WordKind], *, rat
         order = np.concatenate([rng.permutation(len(target)) for _ in range(_EPOCHS)])
         weights, held_out = aligned_zeros((len(counts), FOLDS), np.float32), np.empty(len(target))
         _descend(
-            *reader, words, order, target, problem.folds, problem.is_regression, rate / curvature,
-            frequencies, steps, weights, intercepts, held_out,
-        )  # fmt: skip
+            *reader,
+            words,
+            order,
+            target,
+            problem.folds,
+            problem.is_regression,
+            rate / curvature,
+            frequencies,
+            steps,
+            weights,
+            intercepts,
+            held_out,
+        )
         return weights.mean(axis=1), intercepts.mean(), held_out
 
     def finish(results: list[tuple[Array, float, Array]]) -> tuple[WordModel, Array]:

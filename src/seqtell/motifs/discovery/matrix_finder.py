@@ -45,9 +45,13 @@ class MatrixFinder:
         kept: list[Candidate] = []
         for _ in range(2 + self.max_motifs // 6):
             seeds = seed_matrices(
-                search.sequences, search.contrast, background,
-                both_strands=both_strands, count=_SEEDS_A_ROUND, least=_LEAST_SEED_EVIDENCE,
-            )  # fmt: skip
+                search.sequences,
+                search.contrast,
+                background,
+                both_strands=both_strands,
+                count=_SEEDS_A_ROUND,
+                least=_LEAST_SEED_EVIDENCE,
+            )
             strongest = _keep_distinct(search, grow(search, seeds), kept) if seeds else 0
             if strongest < _CLEAR_EVIDENCE or len(kept) >= self.max_motifs:
                 break

@@ -22,9 +22,16 @@ def word_presence(sequences: SequenceSet, contrast: Contrast, mask: Array, both_
     """(words, 3): how many sequences have each word, and their sums of the target and of its expectation."""
     sums = np.zeros((sequences.alphabet.size ** len(mask), 4), np.float32)
     _sum_by_word(
-        sequences.codes, sequences.offsets, mask, sequences.alphabet.size, both_strands,
-        contrast.target, contrast.expected, np.empty(sequences.lengths.max(), np.int32), sums,
-    )  # fmt: skip
+        sequences.codes,
+        sequences.offsets,
+        mask,
+        sequences.alphabet.size,
+        both_strands,
+        contrast.target,
+        contrast.expected,
+        np.empty(sequences.lengths.max(), np.int32),
+        sums,
+    )
     return sums[:, :3]
 
 
@@ -41,7 +48,7 @@ def seed_matrices(
         mask = parse_mask(pattern)
         sums = word_presence(sequences, contrast, mask, both_strands)
         words = np.flatnonzero(sums[:, 1] - sums[:, 2] > np.sqrt(contrast.dispersion * sums[:, 2]) + 1)
-        chance = 2 * np.log(max(1, np.count_nonzero(sums[:, 0])))
+        chance = 2 * np.log(1 + np.count_nonzero(sums[:, 0]))
         evidence = contrast.deviance(*sums[words].T.astype(float)) - chance
         for best in np.argsort(-evidence, kind="stable")[:_SHORTLIST]:
             if evidence[best] >= least:

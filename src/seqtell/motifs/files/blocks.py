@@ -115,7 +115,7 @@ def _id_and_name(titles: list[str]) -> tuple[str, str] | None:
         if len(words) > 2 and is_number(words[2]):  # HOMER: consensus, name, threshold
             return words[1], words[1].split("/")[0] if "/" in words[1] else ""
         return (words[0], " ".join(words[1:])) if words else None
-    tags = dict(match.groups() for title in titles if (match := re.fullmatch(r"(TF Name|\w+)\s+(.+)", title)))
+    tags = {match[1]: match[2] for title in titles if (match := re.fullmatch(r"(TF Name|\w+)\s+(.+)", title))}
     if ids := [tags[tag] for tag in ("AC", "Motif", "ID", "Gene") if tag in tags]:
         names = [tags[tag] for tag in ("NA", "TF Name", "ID") if tags.get(tag, ids[0]) != ids[0]]
         return ids[0], names[0] if names else ""
