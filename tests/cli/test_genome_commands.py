@@ -172,6 +172,15 @@ def test_predict_and_match_take_genes_and_keep_coordinates(command, world, model
     assert found == [GENE_WORD] * 133
 
 
+@pytest.mark.parametrize(
+    ("options", "cut"), [({"window": "10:5", "anchor": "start"}, "990-1006"), ({"anchor": 45}, "1000-1060")]
+)
+def test_new_regions_are_cut_as_the_training_ones_were(command, world, rng, options, cut):
+    seqtell.SequenceClassifier("kmers", **options).fit(*two_classes(rng, 10)).save("model")
+    Path("in.bed").write_text("chr1\t1000\t1060\n")
+    assert table(command("predict", "model", "in.bed", "--genome", world["genome.fa"])).id[0] == f"chr1:{cut}(+)"
+
+
 def test_extract_thins_balances_and_names_files_safely(command, rng):
     sequences, _ = two_classes(rng, 10)
     pd.DataFrame({"sequence": sequences + sequences[:3], "label": ["../a"] * 8 + ["con"] * 12 + ["../a"] * 3}).to_csv(

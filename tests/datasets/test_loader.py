@@ -61,6 +61,18 @@ def test_test_files_match_by_name_then_order_and_look_alikes_are_marked(fasta, r
     assert np.flatnonzero(held_out.resembles_training).tolist() == [10]
 
 
+def test_the_positive_class_does_not_reorder_the_test_files(fasta):
+    dataset = load_dataset(
+        [fasta("a.fa"), fasta("b.fa")], InputOptions(positive="b"), test=[fasta("x.fa"), fasta("y.fa")]
+    )
+    assert dataset.test.targets.tolist() == ["a"] * 10 + ["b"] * 10
+
+
+def test_an_anchor_holds_for_sequences_as_long_as_the_window(fasta):
+    dataset = load_dataset([fasta("a.fa", ["ACGTA"]), fasta("b.fa", ["GGTCAA"])], InputOptions(window="3:1", anchor=1))
+    assert list(dataset.sequences) == ["NNACG", "NNGGT"]
+
+
 def test_a_table_of_groups_is_followed(fasta, tmp_path):
     (tmp_path / "groups.csv").write_text("id;group\na0;x\nb3;X\n")
     dataset = load_dataset([fasta("a.fa"), fasta("b.fa")], InputOptions(groups=tmp_path / "groups.csv"))

@@ -8,7 +8,7 @@ import pytest
 from simulate import reverse_complement
 from sklearn.metrics import roc_auc_score
 
-from seqtell import DataError
+from seqtell import DataError, UsageError
 from seqtell.datasets import InputOptions, load_dataset
 from seqtell.formats.annotation import read_genes
 from seqtell.sequences.places import Places
@@ -97,6 +97,14 @@ def test_extraction_equals_bedtools(load, world, rng, tmp_path):
 def test_faults_name_the_line_and_remedy(load, content, options, reason):
     with pytest.raises(DataError, match=reason):
         load(content, **options)
+
+
+def test_summits_and_plain_intervals_never_differ_in_length_by_default(world, tmp_path):
+    (tmp_path / "other.bed").write_text("chr1\t0\t400\n")
+    inputs, options = [world["peaks.narrowPeak"], tmp_path / "other.bed"], InputOptions(genome=world["genome.fa"])
+    assert set(load_dataset(inputs, options).sequences.lengths) == {201}
+    with pytest.raises(UsageError, match="one --window for all"):
+        load_dataset(inputs[::-1], options)
 
 
 def test_regions_that_share_a_base_share_a_fold_and_chromosomes_may(load):

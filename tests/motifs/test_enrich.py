@@ -34,6 +34,12 @@ def test_gc_content_and_length_enrich_nothing(tmp_path, rng):
     assert not enrich(jaspar("fungi"), dataset_of(tmp_path, rich, random_sequences(rng, 600, (50, 400)))).significant
 
 
+def test_clover_finds_nothing_between_two_small_sets_of_noise(tmp_path, rng):
+    dataset = dataset_of(tmp_path, random_sequences(rng, 100, (50, 70)), random_sequences(rng, 40, (50, 200)))
+    enrichments = enrich(jaspar("fungi")[:100], dataset, method="clover", n_controls=200).enrichments
+    assert np.mean([each.log_p <= np.log(0.05) for each in enrichments]) < 0.1
+
+
 def test_a_word_in_nearly_every_sequence_is_judged_by_its_count(tmp_path, rng):
     first = random_sequences(rng, 100, 600)
     for _ in range(6):

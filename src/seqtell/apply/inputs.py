@@ -17,18 +17,20 @@ from seqtell.sequences.window import Anchor, anchor_positions
 
 def model_inputs(model: Model, path: FilePath, options: InputOptions, notes: Notes) -> Iterator[SequenceSet]:
     """Batches cut to the model's window, around `options.anchor` if the new sequences have their own."""
+    exactly = options.anchor is not None and options.genome is None
     if options.anchor is not None:
         model = replace(model, window=training_window(model, options.anchor))
     if options.genome is not None and model.length is not None:  # Regions are cut from the genome to suit the model.
-        options = replace(options, window=str(genome_window(model)))
+        anchor = model.window.anchor if model.window else model.anchor
+        options = replace(options, window=str(genome_window(model)), anchor=anchor)
     name = display_name(path)
     for sequences in stream_sequences(path, replace(options, covariates=model.covariates), notes, model.alphabet):
         try:
-            prepared = model.prepare(sequences)
+            prepared = model.prepare(model.window.cut(sequences, exactly=exactly) if model.window else sequences)
         except DataError as error:
             raise DataError(f"{name}: {error}") from None
         if model.window is not None:
-            note_filled(model.window, sequences, notes)
+            note_filled(model.window, sequences, notes, exactly=exactly)
         elif model.length is not None:
             template = (
                 f"found {{}} not {model.length:,} letters long, as the training sequences were, and so scored less "

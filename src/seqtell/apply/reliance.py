@@ -29,6 +29,7 @@ class Trial:
     truth: Array
     weights: Array  # Rare classes are sampled more densely; these undo that.
     losses: Array
+    groups: Array
 
     def losses_of(self, sequences: SequenceSet, rows: Array | slice = slice(None)) -> Array:
         return _losses(self.model, self.model.predict(sequences), self.truth[rows])
@@ -43,8 +44,9 @@ class PositionImportance:
 class Reliance:
     """Every figure is a rise in held-out loss, as a share of the loss of guessing without the sequence."""
 
-    def __init__(self, evaluation: Evaluation, *, random_state: int | None, n_jobs: int | None) -> None:
-        self._evaluation, self._n_jobs = evaluation, n_jobs
+    def __init__(self, evaluation: Evaluation, usable: Array, *, random_state: int | None, n_jobs: int | None) -> None:
+        """`usable` masks the evaluated rows that may be used."""
+        self._evaluation, self._usable, self._n_jobs = evaluation, usable, n_jobs
         self._seed = int(np.random.default_rng(random_state).integers(2**32))
         truth = evaluation.truth
         shares = np.bincount(truth)[truth] / len(truth) if evaluation.classes else None
@@ -55,7 +57,7 @@ class Reliance:
         trials = self._trials(_MOTIF_LETTERS) if twins else []
 
         def importance(own: Sequence[int | None]) -> Estimate:
-            rng, rises = np.random.default_rng(self._seed), []
+            rng, rises, groups = np.random.default_rng(self._seed), [], []
             for trial, twin in zip(trials, own, strict=True):
                 if twin is not None:
                     sites = trial.model.discovery.sites(trial.sequences, [twin])
@@ -63,8 +65,10 @@ class Reliance:
                     scrambled = scramble(trial.sequences, sites.sequence, sites.start, sites.end, rng)
                     rise[rows] = trial.losses_of(scrambled[rows], rows) - trial.losses[rows]
                     rises.append(rise * trial.weights)
+                    groups.append(trial.groups)
             pooled = np.concatenate(rises) / self._guessing
-            mean, error = float(pooled.mean()), float(1.96 * pooled.std() / np.sqrt(len(pooled)))
+            mean = float(pooled.mean())
+            error = 1.96 * float(np.linalg.norm(np.bincount(np.concatenate(groups), pooled - mean))) / len(pooled)
             return Estimate(mean, mean - error, mean + error)
 
         return list(map_threads(importance, twins, self._n_jobs))
@@ -100,9 +104,8 @@ class Reliance:
         wanted = max(_FEWEST_ROWS, letters / evaluation.sequences.lengths.mean()) / (labels.max() + 1)
         trials = []
         for fold, estimator in enumerate(evaluation.models):
-            members = [
-                np.flatnonzero((evaluation.folds == fold) & (labels == label)) for label in range(labels.max() + 1)
-            ]
+            in_fold = (evaluation.folds == fold) & self._usable
+            members = [np.flatnonzero(in_fold & (labels == label)) for label in range(labels.max() + 1)]
             chosen = [rng.permutation(own)[: int(wanted / len(evaluation.models)) + 1] for own in members]
             weights = np.concatenate(
                 [np.full(len(c), len(m) / max(1, len(c))) for c, m in zip(chosen, members, strict=True)]
@@ -116,6 +119,7 @@ class Reliance:
                     evaluation.truth[rows],
                     weights / weights.mean(),
                     losses,
+                    evaluation.groups[rows],
                 )
             )
         return trials

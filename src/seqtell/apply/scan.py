@@ -5,6 +5,7 @@ scored too, since a model that knows positions loses a site that is a few bases 
 quicker, rough form of the model; the whole model then scores the best few windows, and only it makes calls.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -54,6 +55,10 @@ class Stretch:
     scores: Array
     cell_edges: Array
     cell_scores: Array
+
+    def from_score(self, cutoff: float) -> "Stretch":
+        kept = self.scores >= cutoff
+        return replace(self, starts=self.starts[kept], strands=self.strands[kept], scores=self.scores[kept])
 
 
 @dataclass(frozen=True, eq=False)
@@ -208,10 +213,14 @@ def calibrate(
     gate = np.quantile(coarse[np.isfinite(coarse)], 1 - 2 * refined) if refined < 0.5 else -np.inf
     lowest = np.quantile(coarse[np.isfinite(coarse)], 1 - min(0.5, max(2 * refined, 2e-6 * rate * scanner.stride)))
     stretches = scan(replace(scanner, gate=gate, cutoff=lowest), pieces)
-    scores = np.sort([call.score for call in scanner.calls(stretches)])
-    allowed = int(rate * megabases) - 1
-    cutoff = np.nextafter(scores[max(0, len(scores) - allowed - 1)], np.inf)
-    return replace(scanner, gate=gate, cutoff=cutoff), Rates(scores, megabases)
+
+    def called(cutoff: float) -> list[float]:
+        """A higher cut-off also splits calls, so they are merged anew for each."""
+        return [call.score for call in scanner.calls(stretch.from_score(cutoff) for stretch in stretches)]
+
+    cutoffs = np.unique(np.concatenate([[lowest], *(np.nextafter(own.scores, np.inf) for own in stretches)]))
+    cutoff = cutoffs[bisect_left(cutoffs, True, key=lambda own: len(called(own)) + 1 <= rate * megabases)]
+    return replace(scanner, gate=gate, cutoff=cutoff), Rates(np.sort(called(cutoff)), megabases)
 
 
 def _sample(genome: Genome, length: int, letters: float, shuffled: bool, rng: np.random.Generator) -> list[Array]:

@@ -89,4 +89,9 @@ def scan(
         count = 0
         for count, call in enumerate(scanner.calls(stretches()), 1):
             stream.write(call_line(call, count, genome, model, rates))
-    tell(quiet, *scan_notes(scanner, genome, count, rate, background or ("its local shuffles" if shuffled else "")))
+    tell(
+        quiet,
+        *scan_notes(
+            scanner, genome, count, rates.at(scanner.cutoff), background or ("its local shuffles" if shuffled else "")
+        ),
+    )

@@ -66,7 +66,12 @@ def read_inputs(
         room = MAX_DATASET_LETTERS - sum(len(batch.sequences.codes) for _, batch in parts)
         parts.append((item, batch := _read_input(item, options, notes, expected, room)))
         expected = expected or batch.sequences.alphabet
-        if batch.window is not None and options.window is None and item is inputs[0]:
+        if batch.window is not None and options.window is None:
+            if any(np.any(earlier.sequences.lengths != batch.window.length) for _, earlier in parts[:-1]):
+                raise UsageError(
+                    f"{display_name(item.path)} is cut to {batch.window} by default, but the inputs before it are of "
+                    "other lengths; give one --window for all"
+                )
             options = replace(options, window=str(batch.window))  # Its default holds for the other classes too.
     first = parts[0][1]
     whole_files = [item for item, batch in parts if batch.labels is None]

@@ -71,15 +71,13 @@ def load_dataset(
         tested = with_background(tested, read) if tested is not None and needs_negatives else tested
 
     def finish(part: Labelled, given: Array | None, add_shuffles: bool) -> tuple[SequenceSet, Array, Grouping]:
-        sequences, targets, grouping = (
-            part.sequences,
-            part.targets,
-            group_sequences(part.sequences, given=given, n_jobs=n_jobs),
-        )
+        sequences, targets = part.sequences, part.targets
+        grouping = group_sequences(sequences, given=given, n_jobs=n_jobs)
         if window is not None:
             own = window if options.anchor is None else replace(window, anchor=options.anchor)
-            note_filled(own, sequences, notes)
-            sequences = own.cut(sequences)
+            # Regions come from the genome cut already; other input is cut exactly as the user says.
+            note_filled(own, sequences, notes, exactly=options.genome is None)
+            sequences = own.cut(sequences, exactly=options.genome is None)
         if add_shuffles:
             sequences, grouping = _with_shuffles(sequences, grouping, int(rng.integers(2**32)))
             targets = np.repeat(classes, len(targets))
@@ -153,7 +151,8 @@ def _read_test(
         if label_key(given[0]) == label_key(classes[1]):
             raise DataError(f"the test input has no sequences of the class {quoted(classes[0])}; add them")
         classes = classes[:1]
-    matched = match_classes(given, classes, from_table=read.from_table)
+    in_input_order = list(dict.fromkeys([*training.targets.tolist(), *classes]))
+    matched = match_classes(given, in_input_order, from_table=read.from_table)
     for name, own in matched.items():
         if label_key(name) != label_key(own):
             notes.say(f"Took the test class {quoted(name)} as {quoted(own)}, by the order of the inputs.")

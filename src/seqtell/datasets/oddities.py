@@ -39,9 +39,12 @@ def note_oddities(sequences: SequenceSet, targets: Array, classes: tuple[str, ..
             notes.say(f"GC content differs: {quoted(a)} averages {a_gc:.0%} and {quoted(b)} {b_gc:.0%}.")
 
 
-def note_filled(window: Window, sequences: SequenceSet, notes: Notes) -> None:
+def note_filled(window: Window, sequences: SequenceSet, notes: Notes, *, exactly: bool) -> None:
     notes.count(
-        "", "Filled the window with unknown letters where it ran off {}", "sequence", window.count_filled(sequences)
+        "",
+        "Filled the window with unknown letters where it ran off {}",
+        "sequence",
+        window.count_filled(sequences, exactly=exactly),
     )
 
 

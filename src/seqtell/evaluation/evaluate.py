@@ -134,6 +134,9 @@ def evaluate(
         pooled = {name: _join([result[1][name] for result in results[:held]])[order] for name in results[0][1]}
         at = len(classes) - 1 if positive is None else classes.tolist().index(positive)
         scores = score_predictions(pooled, own_truth, own_groups, positive=at, seed=random_state)
+        chance, widening = 0.5 if len(classes) else 0.0, _CROSS_VALIDATION_WIDENING if held > 1 else 1.0
+        if held > 1 and Estimate.of(scores["model"].draws, widening).low <= chance:
+            scores = score_predictions(pooled, own_truth, own_groups, positive=at, seed=random_state, widening=widening)
         without_similar = None
         if test is not None and test.resembles_training.any():
             novel = np.flatnonzero(~test.resembles_training)
@@ -144,8 +147,7 @@ def evaluate(
                 )["model"]
 
     own_scores = scores.pop("model")
-    rivals = {"chance": 0.5 if len(classes) else 0.0} | {name: baseline.draws for name, baseline in scores.items()}
-    widening = _CROSS_VALIDATION_WIDENING if held > 1 else 1.0
+    rivals = {"chance": chance} | {name: baseline.draws for name, baseline in scores.items()}
     return Evaluation(
         method="test set" if test is not None else "cross-validation" if held > 1 else "hold-out",
         classes=tuple(classes.tolist()),

@@ -60,7 +60,13 @@ class Scores:
 
 
 def score_predictions(
-    models: Mapping[str, Predictions], truth: Array, groups: Array, *, positive: int = 1, seed: int | None = 0
+    models: Mapping[str, Predictions],
+    truth: Array,
+    groups: Array,
+    *,
+    positive: int = 1,
+    seed: int | None = 0,
+    widening: float = 1.0,
 ) -> dict[str, Scores]:
     """Score each model on the same resamples of whole groups. `truth` is class numbers or values."""
     groups = number_groups(groups, len(truth))
@@ -74,8 +80,8 @@ def score_predictions(
             np.add.at(confusion, (truth, predictions.decided), 1)
         by_class = {metric.removeprefix("class_"): values for metric, values in draws.items() if values.ndim == 2}
         scores[name] = Scores(
-            {metric: Estimate.of(values) for metric, values in draws.items() if values.ndim == 1},
-            [{metric: Estimate.of(values[:, at]) for metric, values in by_class.items()} for at in range(n)],
+            {metric: Estimate.of(values, widening) for metric, values in draws.items() if values.ndim == 1},
+            [{metric: Estimate.of(values[:, at], widening) for metric, values in by_class.items()} for at in range(n)],
             confusion,
             predictions,
             draws["auc" if n else "r2"],

@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from seqtell.compute import Array
 from seqtell.errors import DataError, UsageError
+from seqtell.motifs.association import contrasts
 from seqtell.sequences import Alphabet, SequenceSet, as_sequence_set
 
 
@@ -77,6 +78,11 @@ def as_targets(y: ArrayLike | None, n_rows: int) -> Array:
     if is_missing.any():
         raise DataError(f"y has no usable value for sequence {is_missing.argmax() + 1}; leave that row out")
     return targets
+
+
+def unmistakable(targets: Array, are_classes: bool) -> Array:
+    """Targets that `classes_or_values` cannot take for the other kind: text, or ranks."""
+    return targets.astype(str) if are_classes else contrasts(targets.astype(float))["high"]
 
 
 def classes_or_values(y: ArrayLike | None, n_rows: int) -> Array:

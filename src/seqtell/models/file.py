@@ -79,7 +79,7 @@ def write_model(model: Model, path: FilePath, *, force: bool) -> None:
         def add(name: str, content: bytes) -> None:
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
 
-        add("model.json", json.dumps(document, separators=(",", ":")).encode())
+        add("model.json", json.dumps(document, separators=(",", ":"), default=lambda number: number.item()).encode())
         for number, array in enumerate(arrays):
             buffer = BytesIO()
             np.save(buffer, array, allow_pickle=False)

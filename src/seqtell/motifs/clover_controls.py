@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from seqtell.compute import Array, map_threads
-from seqtell.errors import DataError
 from seqtell.motifs.clover import CloverScanner, raw_scores
 from seqtell.motifs.motif import Motif
 from seqtell.sequences import SequenceSet, shuffle_sequences
@@ -32,11 +32,7 @@ def clover_p_values(
     The set itself counts as one of the controls, so no p-value is 0.
     """
     observed = raw_scores(CloverScanner(motifs, both_strands=both_strands).mean_ratios(members, n_jobs))
-    if control == "background" and others.lengths.max() < members.lengths.max():
-        raise DataError(
-            f"no background sequence is as long as {members.lengths.max():,} letters, so fragments of matching "
-            "length cannot be drawn; give longer ones, or use --control dinucleotides"
-        )
+    pool = _pooled(members, others)
     seeds = np.random.default_rng(random_state).integers(2**32, size=n_controls)
     above, drawn = np.zeros(len(motifs)), np.zeros(len(motifs))
     for first in range(0, n_controls, _BATCH):
@@ -51,7 +47,7 @@ def clover_p_values(
                 permuted = [replace(motif, probabilities=rng.permutation(motif.probabilities)) for motif in chosen]
                 scanner = CloverScanner(permuted, both_strands=both_strands)
             elif control == "background":
-                sequences = _fragments(others, members, rng)
+                sequences = _fragments(pool, members, rng)
             else:
                 sequences = shuffle_sequences(members, keep_pairs=control == "dinucleotides", random_state=seed)
             return raw_scores(scanner.mean_ratios(sequences))
@@ -62,10 +58,25 @@ def clover_p_values(
     return observed, (above + 1) / (drawn + 1)
 
 
-def _fragments(source: SequenceSet, like: SequenceSet, rng: np.random.Generator) -> SequenceSet:
-    """Random stretches of `source` with the lengths of `like`."""
-    by_length = np.argsort(source.lengths, kind="stable")
-    rows = by_length[rng.integers(np.searchsorted(source.lengths[by_length], like.lengths), len(source))]
-    starts = source.offsets[rows] + rng.integers(source.lengths[rows] - like.lengths + 1)
+def _pooled(members: SequenceSet, others: SequenceSet) -> SequenceSet:
+    """Both sets together, with the others' long sequences cut into stretches as long as the longest member."""
+    longest = members.lengths.max()
+    cuts = [np.arange(start + longest, end - longest + 1, longest) for start, end in pairwise(others.offsets.tolist())]
+    offsets = np.sort(np.concatenate([others.offsets, *cuts]))
+    return SequenceSet.concatenate([SequenceSet(others.codes, offsets, others.alphabet), members])
+
+
+def _fragments(pool: SequenceSet, like: SequenceSet, rng: np.random.Generator) -> SequenceSet:
+    """Stretches with the lengths of `like`, each from a different sequence of the pool.
+
+    Clover draws from the background alone, which holds only if that is vast. Between two sets of like size
+    it would take the background's own sampling noise for enrichment.
+    """
+    by_length, wanted = np.argsort(-pool.lengths, kind="stable"), np.argsort(-like.lengths, kind="stable")
+    long_enough = np.searchsorted(-pool.lengths[by_length], -like.lengths[wanted], side="right")
+    for place, other in enumerate(rng.integers(np.arange(len(like)), long_enough).tolist()):
+        by_length[place], by_length[other] = by_length[other], by_length[place]
+    rows = by_length[np.argsort(wanted)]
+    starts = pool.offsets[rows] + rng.integers(pool.lengths[rows] - like.lengths + 1)
     positions = np.arange(len(like.codes)) + np.repeat(starts - like.offsets[:-1], like.lengths)
-    return replace(like, codes=source.codes[positions])
+    return replace(like, codes=pool.codes[positions])

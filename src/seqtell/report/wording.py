@@ -32,8 +32,7 @@ def fit_answer(result: FitResult) -> str:
             f"tells {classes[0]} from {classes[1]}" if len(classes) == 2 else f"tells the {len(classes)} classes apart"
         )
     if not evaluation.beats("chance"):
-        is_borderline = evaluation.scores.headline.low > (0.5 if classes else 0)
-        return f"The model {task} no better than chance{' could explain' * is_borderline}, with a held-out {figure}."
+        return f"The model {task} no better than chance, with a held-out {figure}."
     rivals = [
         f"{name} alone ({scores.headline.value:.2f})"
         for name, scores in evaluation.baselines.items()

@@ -34,8 +34,8 @@ def anchor_positions(anchor: Anchor, lengths: Array) -> Array:
 class Window:
     """`up` letters, the anchor letter and `down` letters.
 
-    A sequence that is exactly as long as the window counts as cut already. Where the window runs off
-    a sequence's end, it is filled with unknown letters.
+    Unless it is cut `exactly`, a sequence as long as the window counts as cut already. Where the window
+    runs off a sequence's end, it is filled with unknown letters.
 
     >>> list(Window.parse("1:3", "center").cut(SequenceSet.from_strings(["AAACGTTT", "ACGT"])))
     ['CGTTT', 'CGTNN']
@@ -64,29 +64,29 @@ class Window:
     def length(self) -> int:
         return self.up + 1 + self.down
 
-    def count_filled(self, sequences: SequenceSet) -> int:
+    def count_filled(self, sequences: SequenceSet, *, exactly: bool = False) -> int:
         """How many of the sequences the window runs off."""
-        starts = self._starts(sequences)
+        starts = self._starts(sequences, exactly)
         return int(np.sum((starts < 0) | (starts + self.length > sequences.lengths)))
 
-    def cut(self, sequences: SequenceSet) -> SequenceSet:
-        if np.all(sequences.lengths == self.length):
+    def cut(self, sequences: SequenceSet, *, exactly: bool = False) -> SequenceSet:
+        if not exactly and np.all(sequences.lengths == self.length):
             return sequences
         cut = np.full((len(sequences), self.length), sequences.alphabet.size, np.uint8)
-        for row, start in enumerate(self._starts(sequences).tolist()):
+        for row, start in enumerate(self._starts(sequences, exactly).tolist()):
             whole = sequences.codes[sequences.offsets[row] : sequences.offsets[row + 1]]
             piece = whole[max(start, 0) : start + self.length]
             cut[row, max(-start, 0) :][: len(piece)] = piece
         return replace(sequences, codes=cut.ravel(), offsets=offsets_from(np.full(len(cut), self.length)))
 
-    def _starts(self, sequences: SequenceSet) -> Array:
+    def _starts(self, sequences: SequenceSet, exactly: bool) -> Array:
         lengths = sequences.lengths
         if self.anchor == "tss" and (other := np.flatnonzero(lengths != self.length)).size:
             raise DataError(
                 f"sequence {quoted(sequences.name(other[0]))} is not cut to {self} around a start site; say where its "
                 "start site is with --anchor"
             )
-        anchors = np.where(lengths == self.length, self.up, anchor_positions(self.anchor, lengths))
+        anchors = np.where((lengths == self.length) & (not exactly), self.up, anchor_positions(self.anchor, lengths))
         if (beyond := np.flatnonzero(anchors >= lengths)).size:
             raise DataError(
                 f"sequence {quoted(sequences.name(beyond[0]))} has {lengths[beyond[0]]} letters, so the anchor "

@@ -10,6 +10,7 @@ from sklearn.metrics import roc_curve
 
 from seqtell.compute import Array, single_threaded_blas
 from seqtell.evaluation.metrics import Predictions, point_metrics
+from seqtell.features.base import unmistakable
 from seqtell.models import FeatureClassifier, FeatureRegressor, Recipe, SequenceClassifier, SequenceRegressor
 from seqtell.models.recipes.bench import Bench
 from seqtell.models.recipes.feature_model import Reduction, dense, varied_columns
@@ -91,7 +92,7 @@ def _features(
         return with_covariates(matrix, sequences, means), training, None
     truth, groups = comparison.truth[training], number_groups(comparison.groups[training], len(training))
     found = sample_groups(groups, truth if comparison.classes else None, recipe.fraction or 0.2, seed)
-    features.fit(sequences[training[found]], truth[found].astype(str if comparison.classes else float))
+    features.fit(sequences[training[found]], unmistakable(truth[found], bool(comparison.classes)))
     words = [motif.word or motif.core for motif in features.discovery_.motifs]
     return with_covariates(features.transform(sequences), sequences, means), training[~found], words
 

@@ -51,22 +51,18 @@ class Split:
     def rows(self, comparison: Comparison, size: int | None) -> tuple[Array, Array]:
         """Training and test rows. The training rows of a size include those of every smaller one."""
         used, seed = np.flatnonzero(~comparison.is_set_aside), self.seed(comparison)
-        groups, labels = (
-            number_groups(comparison.groups[used], len(used)),
-            comparison.truth[used] if comparison.classes else None,
-        )
+        groups = number_groups(comparison.groups[used], len(used))
+        labels = comparison.truth[used] if comparison.classes else None
+        is_test = np.zeros(len(used), bool)
         if self.training is not None:
             is_test = sample_groups(groups, labels, 1 - self.training, seed)
         elif self.fold is not None:
             is_test = plan_folds(groups, labels, self.folds, seed)[0] == self.fold
-        else:
-            return used, np.flatnonzero(comparison.is_set_aside)
         training = used[~is_test]
         if size is not None and size < len(used):
-            training = training[
-                _even_sample(None if labels is None else labels[~is_test], len(training), size / len(used), seed)
-            ]
-        return training, used[is_test]
+            own = None if labels is None else labels[~is_test]
+            training = training[_even_sample(own, len(training), size / len(used), seed)]
+        return training, used[is_test] if is_test.any() else np.flatnonzero(comparison.is_set_aside)
 
     def seed(self, comparison: Comparison) -> int:
         return int(np.random.default_rng([comparison.seed, self.repeat]).integers(2**31))

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from seqtell.datasets import Dataset
+from seqtell.features.base import unmistakable
 from seqtell.models import Recipe
 from seqtell.phrases import count_of
 from seqtell.sequences.folds import sample_groups
@@ -26,7 +27,7 @@ def feature_table(
     used = np.ones(len(dataset.targets), bool)
     if recipe.features == "discovered":
         used = sample_groups(dataset.grouping.groups, dataset.labels, recipe.fraction or 0.2, random_state)
-    features.fit(dataset.sequences[used], dataset.targets[used])
+    features.fit(dataset.sequences[used], unmistakable(dataset.targets[used], bool(dataset.classes)))
     if not used.all():
         note = f"Left out the {count_of(int(used.sum()), 'sequence')} that the motifs were discovered in."
         dataset = dataset.subset(np.flatnonzero(~used), note)

@@ -74,12 +74,12 @@ def fit(
         ]
         findings = gather_findings(dataset, model.model_.discovery, tests, known, n_jobs)
         progress("Measuring what the model relies on")
-        reliance = Reliance(evaluation, random_state=random_state, n_jobs=n_jobs)
+        reliance = Reliance(evaluation, is_novel, random_state=random_state, n_jobs=n_jobs)
         best, rest = findings.motifs[:_MOST_WEIGHED], findings.motifs[_MOST_WEIGHED:]
         importances = reliance.of_motifs([finding.support.twins for finding in best])
         weighed = sorted(zip(best, importances, strict=True), key=lambda pair: -pair[1].value)
         findings = findings.ranked([*(replace(finding, importance=own) for finding, own in weighed), *rest])
-        if evaluation.beats("chance") and not dataset.shuffled:
+        if evaluation.beats("chance") and is_novel.any() and not dataset.shuffled:
             sources, positions = reliance.of_sources(), reliance.of_positions()
 
     model.n_jobs = n_jobs

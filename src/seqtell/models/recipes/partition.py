@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
 from seqtell.compute import Array
 from seqtell.errors import UsageError
-from seqtell.features.base import SequenceEstimator, as_targets
+from seqtell.features.base import SequenceEstimator, as_targets, unmistakable
 from seqtell.sequences import SequenceSet, as_sequence_set
 from seqtell.sequences.folds import sample_groups
 from seqtell.sequences.groups import with_groups
@@ -23,7 +23,7 @@ class DiscoveryPartition(SequenceEstimator):
     """Fits `features` on one part of the training rows, and `classifier` on the rest only.
 
     The part is a `fraction` of each class, in whole groups. `classifier` is any scikit-learn classifier or
-    regressor. Numeric columns of a data frame join the features as covariates.
+    regressor; `features` is given classes as text, or values as ranks. Numeric columns of a data frame join the features as covariates.
     """
 
     def __init__(self, features: Any, classifier: Any, fraction: float = 0.2, *, random_state: int | None = 0) -> None:
@@ -40,10 +40,7 @@ class DiscoveryPartition(SequenceEstimator):
             numbered, targets if is_classifier(self) else None, self.fraction, self.random_state
         )
         found, rest = self.is_discovery_, ~self.is_discovery_
-        # Any sort of numbers may be classes or values, so the finder is told by their type.
-        self.features_ = clone(self.features).fit(
-            sequences[found], targets[found].astype(str if is_classifier(self) else float)
-        )
+        self.features_ = clone(self.features).fit(sequences[found], unmistakable(targets[found], is_classifier(self)))
         self.alphabet_, self.covariates_ = sequences.alphabet, covariate_means(sequences)
         extra = {"groups": numbered[rest]} if has_fit_parameter(self.classifier, "groups") else {}
         self.classifier_ = clone(self.classifier).fit(self._matrix(sequences[rest]), targets[rest], **extra)

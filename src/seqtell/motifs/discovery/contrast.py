@@ -7,9 +7,11 @@ from scipy.special import expit, logit, xlogy
 
 from seqtell.compute import Array, kernel
 from seqtell.sequences import SequenceSet
+from seqtell.sequences.kmers import count_kmers
 
 _BINS_PER_BIT = 5
 _BINS = 256
+_SHORTEST_FOR_PAIRS = 80
 _MOST_WITH_SITES = 0.5  # Of the sequences outside the class. A commoner site is composition, not a motif.
 
 
@@ -60,6 +62,10 @@ def _covariates(sequences: SequenceSet) -> Array:
     # A short sequence's composition is partly the site itself, so it is drawn towards the set's.
     frequencies = (counts + 20 * sequences.letter_frequencies()) / (known + 20)
     composition = frequencies[:, 1:3].sum(axis=1, keepdims=True) if sequences.alphabet.is_nucleic else frequencies
+    if sequences.alphabet.is_nucleic and np.median(known) >= _SHORTEST_FOR_PAIRS:
+        # Else a class that is merely rich in CG would pull every matrix towards that pair.
+        pairs = count_kmers(sequences, [2], merge_strands=True).toarray()
+        composition = np.hstack([composition, pairs / np.maximum(known - 1, 1)])
     columns = np.hstack([np.log1p(known), composition])
     return (columns - columns.mean(axis=0)) / np.maximum(columns.std(axis=0), 1e-6)
 

@@ -12,7 +12,6 @@ from seqtell.sequences import SequenceSet
 _STEPS = 110
 _RATE = 0.2
 _FLOOR = 0.01  # Added to probabilities, so that no single letter rules a site out.
-_PRIOR_PRECISION = 1.0  # Holds log probabilities near their grown values, unless many sequences disagree.
 _CLEAR_LETTER, _KEPT_SHARE = 0.6, 0.55
 _BLANK_NATS = 0.008
 
@@ -34,6 +33,8 @@ def sharpen(search: Search, candidates: list[Candidate]) -> list[Array]:
     # are noise that would blur it, and so they are where sites are few.
     softness = np.interp([candidate.share for candidate in candidates], [0.2, 0.35], [1.0, 4.0])
     softness = np.minimum(softness, np.interp([candidate.n_sites for candidate in candidates], [100, 600], [1.0, 4.0]))
+    # The same goes for how firmly log probabilities are held near their grown values.
+    precisions = 30 ** ((4 - softness) / 3)
     # Much wider would leave short sequences too few windows.
     widest = min(search.max_width, int(0.4 * np.median(search.sequences.lengths)))
     starts = []
@@ -66,7 +67,7 @@ def sharpen(search: Search, candidates: list[Candidate]) -> list[Array]:
             errors = (contrast.target - expit(log_odds)) / contrast.dispersion
             weights = np.where(odds > 1e-4, errors * height * odds / (1 + odds), 0)
             counts = search.count_letters(sites, index, weights, len(matrix))
-            pull = _PRIOR_PRECISION * (values[:-3] - starts[index].ravel())
+            pull = precisions[index] * (values[:-3] - starts[index].ravel())
             slopes = (counts - weights.sum() * matrix).ravel() - pull
             gradient = np.append(slopes, [errors.sum(), errors @ lift, -weights.sum()])
             momenta[index] += 0.3 * (gradient - momenta[index])  # Adam
