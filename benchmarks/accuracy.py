@@ -108,17 +108,15 @@ def tuned_rivals(are_classes):
 def rivals(data):
     """Beside scikit-learn's linear models, tuned inside the same folds: AUC, or R2"""
     breadth = load(data / "human_tissue_breadth")
-    rng = np.random.default_rng(0)
-    rows = np.concatenate(
-        [
-            rng.choice(np.flatnonzero(breadth.targets == name), 100, replace=False)
-            for name in ("tissue_specific", "ubiquitous")
-        ]
-    )
+    rng, classes = np.random.default_rng(0), ("tissue_specific", "ubiquitous")
+    draws = [
+        np.concatenate([rng.choice(np.flatnonzero(breadth.targets == name), 100, replace=False) for name in classes])
+        for _ in range(4)
+    ]
     for name, dataset in {
         "splice_sites": load(data / "splice_sites/train", data / "splice_sites/test"),
         "plant_starr_leaf": load(data / "plant_starr_leaf"),
-        "tissue_breadth, 200": breadth.subset(rows),
+        **{f"tissue_breadth, 200 #{number}": breadth.subset(rows) for number, rows in enumerate(draws, 1)},
         "tissue_breadth": breadth,
         "yeast_gene_classes": load(data / "yeast_gene_classes"),
     }.items():

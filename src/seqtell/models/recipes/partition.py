@@ -23,7 +23,8 @@ class DiscoveryPartition(SequenceEstimator):
     """Fits `features` on one part of the training rows, and `classifier` on the rest only.
 
     The part is a `fraction` of each class, in whole groups. `classifier` is any scikit-learn classifier or
-    regressor; `features` is given classes as text, or values as ranks. Numeric columns of a data frame join the features as covariates.
+    regressor; `features` is given classes as text, or values as ranks.
+    Numeric columns of a data frame join the features as covariates.
     """
 
     def __init__(self, features: Any, classifier: Any, fraction: float = 0.2, *, random_state: int | None = 0) -> None:
