@@ -142,7 +142,8 @@ def beside_plain(name, design, dataset, keep, sample):
             gaps.append(abs(accuracy - records[at]["accuracy"]))
     ours, theirs = ours / len(records), (time.perf_counter() - begun) / len(gaps)
     print(
-        f"{name}: {ours:.3f} s a fit, plain {theirs:.3f} s, {theirs / ours:.1f}x; {np.sum(np.array(gaps) < 1e-9)} of {len(gaps)} accuracies equal, largest gap {max(gaps):.3f}"
+        f"{name}: {ours:.3f} s a fit, plain {theirs:.3f} s, {theirs / ours:.1f}x; "
+        f"{np.sum(np.array(gaps) < 1e-9)} of {len(gaps)} accuracies equal, largest gap {max(gaps):.3f}"
     )
 
 

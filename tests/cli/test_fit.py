@@ -116,3 +116,9 @@ def test_bad_input_gets_one_line_and_leaves_nothing(command, rng, arguments, cod
 
 def test_earlier_results_are_refused_before_the_work(command, fitted):
     assert "--force" in command("fit", "missing.fa", "-o", fitted / "out", code=2).err
+
+
+def test_swapped_test_classes_are_suspected(command, fitted):
+    yes, no = fitted / "yes.fa", fitted / "no.fa"
+    printed = command("fit", yes, no, "--test", f"no={yes}", "--test", f"yes={no}", "--recipe", "kmers", "-o", "out")
+    assert "swapped" in printed.out + printed.err

@@ -68,3 +68,11 @@ def test_explain_writes_letters_and_sites_of_chosen_sequences(command, model, fi
     assert sites.start[0] <= start < sites.end[0]
     assert "5 highest scoring of 200" in command("explain", model, fitted / "yes.fa", "--top", 5, "-o", "top").err
     assert 'no sequence "z"' in command("explain", model, fitted / "yes.fa", "--id", "z", "-o", "none", code=1).err
+
+
+def test_force_never_replaces_an_input_and_no_output_is_misnamed(command, fitted, tmp_path):
+    (tmp_path / "new.fa").write_text(content := (fitted / "yes.fa").read_text())
+    arguments = "predict", fitted / "out/model.seqtell", "new.fa", "--force", "-o"
+    assert "is an input" in command(*arguments, "./new.fa", code=2).err
+    assert "tab-separated" in command(*arguments, "new.xlsx", code=2).err
+    assert [path.read_text() for path in tmp_path.iterdir()] == [content]

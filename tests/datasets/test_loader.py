@@ -93,3 +93,14 @@ def test_the_demo_is_embedded_with_credit():
     dataset = load_demo()
     assert (len(dataset.sequences), set(dataset.sequences.lengths)) == (4000, {151})
     assert "RefSeq" in dataset.notes[0]
+
+
+def test_test_files_in_another_order_match_by_their_telling_words(fasta):
+    dataset = load_dataset([fasta("pos_train.fa"), fasta("neg_train.fa")], test=[fasta("neg_t.fa"), fasta("pos_t.fa")])
+    assert dataset.test.targets.tolist() == ["neg_train"] * 10 + ["pos_train"] * 10
+
+
+def test_biomarts_missing_sequences_are_counted_as_empty(fasta):
+    dataset = load_dataset([fasta("a.fa", ["ACGTACGTAC", "Sequence unavailable"]), fasta("b.fa")])
+    assert len(dataset.sequences) == 11
+    assert any("1 record without a sequence" in note for note in dataset.notes)

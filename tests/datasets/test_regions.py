@@ -10,7 +10,9 @@ from sklearn.metrics import roc_auc_score
 
 from seqtell import DataError, UsageError
 from seqtell.datasets import InputOptions, load_dataset
-from seqtell.formats.annotation import read_genes
+from seqtell.datasets.genes import GeneIndex
+from seqtell.formats.annotation import Gene, read_genes
+from seqtell.sequences import SequenceSet
 from seqtell.sequences.places import Places
 
 
@@ -47,6 +49,9 @@ def overlap(regions):
         "Chrom,Start,End\nchr1,10,30\n",
         "seqnames;start;end\nchr1;11;3e+01\n",
         "region\nchr1:10-30\n",
+        "chr1\t1e+01\t30\n",
+        'seqnames start end width strand\n"7" chr1 11 30 20 +\n',
+        '"","seqnames","start","end","width","strand"\n"7","chr1",11,30,20,"*"\n',
     ],
 )
 def test_a_region_however_it_is_written(load, world, content):
@@ -167,6 +172,7 @@ def test_a_gene_list_as_people_type_it(load, world, tmp_path):
         reverse_complement(chr1[1295:1321]),
         reverse_complement(chr1[9295:9321]),
     ]
+    assert dataset.sequences.ids[2].startswith("MARCH1::")
     assert [name for _, name, _ in dataset.left_out] == ["NotAGene", "Gene11", "Gene0"]
     assert (dataset.negatives, len(dataset.targets)) == ("promoters", 6)
     assert all(name.startswith("Gene") for name in dataset.sequences.ids[3:])
@@ -217,6 +223,7 @@ def test_a_peaks_signal_is_a_value_only_when_asked(load, world):
             ],
             ("A,B", 9),
         ),
+        (["transcript 20 90 + ID=t1;geneID=G", "transcript 10 90 + ID=t2;geneID=G"], ("G", 9)),
         (["mRNA 20 90 - ID=t;Name=T", "CDS 30 40 - Parent=t"], ("T", 89)),
     ],
 )
@@ -227,3 +234,40 @@ def test_one_start_site_for_each_gene(tmp_path, lines, expected):
     )
     (tmp_path / "genes").write_text("##gff-version 3\n" + "".join(rows) + "##FASTA\n>c\nACGT\n")
     assert [(gene.names[0], gene.tss) for gene in read_genes(tmp_path / "genes")] == [expected]
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        ("chr1:1,000-1,020\n", ""),
+        ("PeakID (cmd=annotatePeaks.pl)\tChr\tStart\tEnd\tStrand\np\tchr1\t1001\t1020\t+\n", "p::"),
+    ],
+)
+def test_coordinates_as_browsers_and_homer_write_them(load, content, name):
+    assert list(positives(load(content))) == [f"{name}chr1:1000-1020(+)"]
+
+
+def test_a_second_column_of_genes_is_never_dropped(load, world):
+    annotation = world["genes.gtf"]
+    side_by_side = "up,down\nGene1,Gene2\nGene3,Gene4\nGene5,\nGene7,\nGene9,\n"
+    with pytest.raises(DataError, match="list different genes"):
+        load(side_by_side, annotation=annotation)
+    assert len(positives(load(side_by_side, annotation=annotation, id_column="up"))) == 5
+    same_genes = "symbol,id,entrez\nGene1,ENSG00000000001,5\nGene3,ENSG00000000003,17\n"
+    assert len(positives(load(same_genes, annotation=annotation))) == 2
+
+
+def test_an_id_may_carry_a_version_but_a_symbol_may_not():
+    index = GeneIndex([Gene("YAL038W", "I", 0, 9, 1, names=["Nkx2", "YAL038W"])])
+    assert (len(index.find("YAL038W.1")), index.find("Nkx2.5")) == (1, [])
+
+
+@pytest.mark.parametrize(("ending", "strand"), [("()", 1), (":-", -1), ("/rc", -1), ("(-)", -1), ("", 1)])
+def test_ids_of_other_tools_place_a_sequence(ending, strand):
+    places = Places.of(SequenceSet.from_strings(["ACGTACGTAC"], ids=[f"chr1:100-110{ending}"]))
+    assert (places.contigs[0], places.starts[0], places.strands[0]) == ("chr1", 100, strand)
+
+
+def test_an_annotation_that_ends_in_fasta_is_no_input(load):
+    with pytest.raises(DataError, match="is GTF or GFF"):
+        load("##gff-version 3\nc\tx\tgene\t1\t4\t.\t+\t.\tID=g\n##FASTA\n>c\nACGT\n")

@@ -96,3 +96,21 @@ def test_decimal_commas_are_read_and_missing_labels_counted(tmp_path):
 def test_ambiguity_and_faults_are_named(tmp_path, content, options, reason):
     with pytest.raises(DataError, match=reason):
         load(tmp_path, content, **options)
+
+
+def test_a_typo_among_few_values_is_named_and_an_infinite_one_counted(tmp_path):
+    with pytest.raises(DataError, match=r'line 5: "2\.o" is not a number'):
+        load(tmp_path, with_labels(["0.5", "1.5", "2.5", "2.o"]))
+    dataset = load(tmp_path, with_labels(["0.5", "1.5", "2.5", "-Inf"]))
+    assert dataset.targets.tolist() == [0.5, 1.5, 2.5]
+    assert any("1 row with an infinite value" in note for note in dataset.notes)
+
+
+@pytest.mark.parametrize(
+    ("title", "cells"), [("length", "10 10 12 11"), ("organism", "fly fly fly fly"), ("logFC", "1.5 2.5 -1.1 -3.2")]
+)
+def test_two_tables_are_two_classes_whatever_else_they_hold(tmp_path, title, cells):
+    rows = list(zip(SEQUENCES, cells.split(), strict=True))
+    for name, own in (("up", rows[:2]), ("down", rows[2:])):
+        (tmp_path / f"{name}.csv").write_text(text([["sequence", title], *own]))
+    assert load_dataset([tmp_path / "up.csv", tmp_path / "down.csv"]).targets.tolist() == ["up", "up", "down", "down"]

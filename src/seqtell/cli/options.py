@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import fields
+from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -12,6 +14,7 @@ if TYPE_CHECKING:
     from seqtell.motifs import Motif
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+_OUTPUTS = ("output", "track")
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -25,6 +28,22 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 def choice(*names: str) -> click.Choice[str]:
     return click.Choice(names, case_sensitive=False)
+
+
+def _keeping_inputs(command: Callable[..., None]) -> Callable[..., None]:
+    """--force replaces earlier results, never a file that the command reads."""
+
+    @wraps(command)
+    def checked(**given: Any) -> None:
+        outputs = [Path(given[key]) for key in _OUTPUTS if given.get(key) and Path(given[key]).is_file()]
+        values = [value for key, value in given.items() if key not in _OUTPUTS]
+        texts = [text for value in values for text in (value if isinstance(value, tuple) else [value])]
+        for path in (path for text in texts if isinstance(text, str) for path in (text, text.partition("=")[2])):
+            if any(Path(path).resolve() == output.resolve() for output in outputs):
+                raise click.UsageError(f"{path} is an input; choose another output.")
+        command(**given)
+
+    return checked
 
 
 inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
@@ -110,6 +129,7 @@ running = together(
     click.option("--force", is_flag=True, help="Replace earlier results."),
     click.option("--quiet", "-q", is_flag=True, help="Print nothing but errors."),
     click.option("--debug", is_flag=True, expose_value=False, help="Show a traceback on failure."),
+    _keeping_inputs,
 )
 
 

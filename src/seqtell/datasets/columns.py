@@ -8,7 +8,7 @@ from seqtell.datasets.notes import Notes
 from seqtell.datasets.options import InputOptions
 from seqtell.errors import DataError
 from seqtell.formats.tables import Table, is_number, plain_title
-from seqtell.phrases import some_of
+from seqtell.phrases import quoted, some_of
 
 _SEQUENCE_TITLES = ("sequence", "sequences", "seq", "seqs", "dnasequence", "rnasequence", "proteinsequence")
 _LABEL_TITLES = (
@@ -27,6 +27,7 @@ _LABEL_TITLES = (
     "avglog2fc",
 )
 ID_TITLES = ("id", "ids", "name", "identifier", "accession", "seqid", "sequenceid", "geneid", "gene", "entry")
+_NEVER_LABEL = re.compile(r"(seq|sequence)?(width|length|len|size)|(entrez|hgnc|tax|peak|row|gene).*id|entrez.*|id|")
 _SURE_SEQUENCE = re.compile(r"[ACGTUNacgtun]{6,}|[A-Za-z*.-]{25,}")
 _PEPTIDE = re.compile(r"[A-Z]{5,}\*?")
 _LETTERS = re.compile(r"[A-Za-z*. -]+")
@@ -76,18 +77,27 @@ def choose_columns(table: Table, options: InputOptions, notes: Notes, *, labelle
         id_column = _pick(
             table, "id", {sequence, *others, *labels}, *by_title, lambda at: _names_rows(table.sampled(at))
         )
-    return replace(
-        choose_label(table, options, {sequence, id_column}, labelled=labelled), sequence=sequence, id=id_column
-    )
+    columns = choose_label(table, options, notes, {sequence, id_column}, labelled=labelled)
+    return replace(columns, sequence=sequence, id=id_column)
 
 
-def choose_label(table: Table, options: InputOptions, taken: set[int | None], *, labelled: bool) -> Columns:
+def choose_label(
+    table: Table, options: InputOptions, notes: Notes, taken: set[int | None], *, labelled: bool
+) -> Columns:
     """Without `labelled`, no label is looked for. A table with no column left for one is one class."""
     covariates = {title: table.column(title) for title in options.covariates}
     if not labelled or options.label_column is not None:
         return Columns(table.column(options.label_column) if labelled and options.label_column else None, covariates)
-    rules = _titled(table, _LABEL_TITLES), lambda at: not _counts_rows(table.sampled(at))
-    return Columns(_pick(table, "label", taken | set(covariates.values()), *rules), covariates)
+
+    def may_be_label(column: int) -> bool:
+        is_other = table.header and _NEVER_LABEL.fullmatch(plain_title(table.header[column]))
+        return not is_other and not _counts_rows(table.sampled(column))
+
+    is_titled = _titled(table, _LABEL_TITLES)
+    label = _pick(table, "label", taken | set(covariates.values()), is_titled, may_be_label)
+    if label is not None and not is_titled(label):
+        notes.say(f"{table.name}: took the column {quoted(table.titles[label])} for labels.")
+    return Columns(label, covariates)
 
 
 def _pick(table: Table, option: str, taken: set[int | None], *rules: Callable[[int], bool]) -> int | None:

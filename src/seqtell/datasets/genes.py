@@ -29,8 +29,10 @@ class GeneIndex:
         """Every gene that the name may mean: by symbol or id, then in any case and version, then by alias."""
         keys = name, _loose(name), _loose(name)
         found = next(filter(None, (tier.get(key) for tier, key in zip(self._tiers, keys, strict=True))), [])
-        if not found and (date := _as_date(name)):
+        if not found and (date := as_date(name)):
             found = [gene for stem in _MONTH_GENES[date[0]] for gene in self._tiers[1].get(stem + date[1], [])]
+        if not found and (versioned := re.fullmatch(r"(.+)\.[0-9]+", name.casefold())):
+            found = [gene for gene in self._tiers[1].get(versioned[1], []) if gene.id.casefold().endswith(versioned[1])]
         # Copies on alternative haplotypes, and on Y in the pseudoautosomal regions, give way.
         primary = [gene for gene in found if "_" not in gene.contig.removeprefix("NC_")] or found
         return [gene for gene in primary if gene.contig not in ("Y", "chrY")] or primary
@@ -41,7 +43,8 @@ def _loose(name: str) -> str:
     return re.sub(r"(?<=[0-9]{5})\.[0-9]+$", "", name).casefold()
 
 
-def _as_date(name: str) -> tuple[str, str] | None:
+def as_date(name: str) -> tuple[str, str] | None:
+    """Month and day, if a spreadsheet may have made this of a gene symbol."""
     text = name.lower()
     if iso := re.fullmatch(r"[0-9]{4}-(03|09|10|12)-([0-9]{2})( 00:00:00)?", text):
         return {"03": "mar", "09": "sep", "10": "oct", "12": "dec"}[iso[1]], iso[2].lstrip("0")

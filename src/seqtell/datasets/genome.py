@@ -30,6 +30,8 @@ class Genome:
         self._store, self._lock = SpooledTemporaryFile(_IN_MEMORY), threading.Lock()  # noqa: SIM115
         weakref.finalize(self, self._store.close)
         sizes: dict[str, int] = {}
+        if str(path).lower().endswith(".2bit"):
+            raise DataError(f"{path} is a 2bit file; convert it to FASTA with twoBitToFa")
         with open_text(path) as text:
             self.name = text.name
             if not is_fasta(text):

@@ -13,7 +13,7 @@ from seqtell.datasets.notes import Notes
 from seqtell.datasets.options import InputOptions
 from seqtell.datasets.records import Batch, read_batches
 from seqtell.errors import DataError, UsageError
-from seqtell.formats.tables import is_missing, parse_numbers
+from seqtell.formats.tables import is_missing, is_number, parse_numbers
 from seqtell.formats.text import FilePath, display_name
 from seqtell.limits import MAX_DATASET_LETTERS
 from seqtell.phrases import quoted
@@ -74,13 +74,17 @@ def read_inputs(
                 )
             options = replace(options, window=str(batch.window))  # Its default holds for the other classes too.
     first = parts[0][1]
+    task = "regression" if options.top else options.task
+    if len(parts) > 1 and options.label_column is None and _tell_no_classes([batch for _, batch in parts], task):
+        notes.say("Took each file as a class; for the labels in the files, give --label-column.")
+        parts = [(item, replace(batch, labels=None)) for item, batch in parts]
+    parts = [(item, _labelled_rows(display_name(item.path), batch, notes)) for item, batch in parts]
     whole_files = [item for item, batch in parts if batch.labels is None]
     _check_class_names(whole_files)
     sequences = as_sequence_set(SequenceSet.concatenate([batch.sequences for _, batch in parts]), expected)
     labels = np.concatenate(
         [np.full(len(b.sequences), item.class_name, object) if b.labels is None else b.labels for item, b in parts]
     )
-    task = "regression" if options.top else options.task
     if whole_files and task == "regression":
         raise DataError(
             f"{display_name(whole_files[0].path)} has no column of values; give a table, or name one "
@@ -97,7 +101,7 @@ def read_inputs(
 
 
 def _read_input(item: Input, options: InputOptions, notes: Notes, expected: Alphabet | None, room: int) -> Batch:
-    """The whole file as one batch, less any rows without a label."""
+    """The whole file as one batch."""
     name, batches = display_name(item.path), []
     for batch in read_batches(item.path, options, notes, expected, labelled=not item.is_named):
         batches.append(batch)
@@ -108,11 +112,28 @@ def _read_input(item: Input, options: InputOptions, notes: Notes, expected: Alph
         return replace(batches[0], sequences=sequences)
     labels = np.concatenate([batch.labels for batch in batches if batch.labels is not None])
     lines = np.concatenate([batch.lines for batch in batches if batch.lines is not None])
-    kept = np.array([not is_missing(label) for label in labels])
-    if not kept.any():
+    return replace(batches[0], sequences=sequences, labels=labels, lines=lines)
+
+
+def _tell_no_classes(files: list[Batch], task: str | None) -> bool:
+    """Whether the label columns are beside the point, as are fold changes in `up.csv` and `down.csv`."""
+    labels = np.array(
+        [label for file in files if file.labels is not None for label in file.labels if not is_missing(label)], object
+    )
+    is_constant = len(set(labels)) == 1 and all(file.labels is not None for file in files)
+    return task != "regression" and (is_constant or are_values(labels, task))
+
+
+def _labelled_rows(name: str, file: Batch, notes: Notes) -> Batch:
+    if file.labels is None or file.lines is None:
+        return file
+    missing = np.array([is_missing(label) for label in file.labels])
+    infinite = np.isin(file.labels, ["Inf", "-Inf", "inf", "-inf"]) & any(map(is_number, file.labels))
+    if not (kept := ~missing & ~infinite).any():
         raise DataError(f"{name} has no labels in its label column; check --label-column")
-    notes.count(name, "left out {} without a label", "row", [sequences.name(row) for row in np.flatnonzero(~kept)])
-    return replace(batches[0], sequences=sequences[kept], labels=labels[kept], lines=lines[kept])
+    for reason, rows in (("without a label", missing), ("with an infinite value", infinite)):
+        notes.count(name, f"left out {{}} {reason}", "row", list(map(file.sequences.name, np.flatnonzero(rows))))
+    return replace(file, sequences=file.sequences[kept], labels=file.labels[kept], lines=file.lines[kept])
 
 
 def _check_class_names(inputs: list[Input]) -> None:

@@ -1,5 +1,6 @@
 """From the text in a label column to classes or values."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -25,7 +26,7 @@ def are_values(labels: Array, task: str | None) -> bool:
     if len(numbers) > _MOST_NUMBERED_CLASSES:
         return sum(map(is_number, distinct)) > 0.8 * len(distinct)
     are_whole = all(number.lstrip("-").isdecimal() for number in numbers)
-    return all(map(is_number, distinct)) and not are_whole and len(numbers) > 2
+    return not are_whole and len(numbers) > 2 and sum(map(is_number, distinct)) > 0.7 * len(distinct)
 
 
 def label_key(label: str) -> str:
@@ -69,9 +70,12 @@ def order_classes(labels: Array, positive: str | None, *, from_table: bool) -> t
 
 
 def match_classes(given: Sequence[str], classes: Sequence[str], *, from_table: bool) -> dict[str, str]:
-    """The training class of each test class: by name, and for files the rest in order."""
+    """The training class of each test class: by name; for files, then by telling words, then in order."""
     by_key = {label_key(name): name for name in classes}
     matched = {name: by_key[label_key(name)] for name in given if label_key(name) in by_key}
+    if not from_table and not matched:
+        theirs, own = _by_telling_words(given), _by_telling_words(classes)
+        matched = {name: own[words] for words, name in theirs.items() if words in own}
     unmatched = [name for name in given if name not in matched]
     free = [name for name in classes if name not in matched.values()]
     if len(unmatched) != len(free) or (from_table and unmatched):
@@ -80,3 +84,9 @@ def match_classes(given: Sequence[str], classes: Sequence[str], *, from_table: b
             "give one --test NAME=FILE for each class, or a table with the same labels"
         )
     return matched | dict(zip(unmatched, free, strict=True))
+
+
+def _by_telling_words(names: Sequence[str]) -> dict[frozenset[str], str]:
+    """Names by the words that not all of them have: `pos_test` beside `neg_test` goes by `pos`."""
+    words = [frozenset(re.findall(r"[^\W_]+", name.casefold())) for name in names]
+    return {own - frozenset.intersection(*words): name for own, name in zip(words, names, strict=True)}

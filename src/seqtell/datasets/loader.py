@@ -155,7 +155,7 @@ def _read_test(
     matched = match_classes(given, in_input_order, from_table=read.from_table)
     for name, own in matched.items():
         if label_key(name) != label_key(own):
-            notes.say(f"Took the test class {quoted(name)} as {quoted(own)}, by the order of the inputs.")
+            notes.say(f"Took the test class {quoted(name)} as {quoted(own)}.")
     return replace(read, targets=np.array([matched[name] for name in read.targets.tolist()]))
 
 

@@ -160,6 +160,7 @@ def _read_records(
         if isinstance(opened, Text) and opened.head.startswith("@") and "\n+" in opened.head:
             raise DataError(f"{opened.name} is FASTQ; convert it to FASTA, for instance with seqkit fq2fa")
         if isinstance(opened, Text) and is_fasta(opened):
+            refuse_annotation(opened)  # GFF may end in FASTA.
             if options.covariates:
                 raise DataError(
                     f"{opened.name} is FASTA, which cannot hold the covariate {quoted(options.covariates[0])}; "

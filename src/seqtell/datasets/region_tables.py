@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seqtell.datasets.columns import ID_TITLES, Columns, choose_label
-from seqtell.datasets.genes import GeneIndex
+from seqtell.datasets.genes import GeneIndex, as_date
 from seqtell.datasets.genome import Genome
 from seqtell.datasets.notes import Notes
 from seqtell.datasets.options import InputOptions
@@ -71,15 +71,17 @@ def _intervals(table: Table, options: InputOptions, notes: Notes, labelled: bool
     locus = next((at for at in range(table.width) if all(map(_LOCUS.fullmatch, table.sampled(at) or [""]))), None)
     if None in (contig, start, end) and locus is None:
         raise DataError(f"{table.name} needs columns titled chrom, start and end (it has {some_of(table.titles, 8)})")
-    name = table.column(options.id_column) if options.id_column else _titled(table.titles, ID_TITLES)
+    is_homer = plain_title(table.titles[0]).startswith("peakid")
+    name = table.column(options.id_column) if options.id_column else 0 if is_homer else _titled(table.titles, ID_TITLES)
     columns = choose_label(
         table,
         options,
+        notes,
         {contig, start, end, strand, locus, name},
         labelled=labelled and (not is_bed or options.label_column is not None),
     )
-    # GenomicRanges and MACS count from 1 in their tables, which these titles give away.
-    first = int(_titled(table.titles, ("seqnames", "abssummit")) is not None)
+    # HOMER, GenomicRanges and MACS count from 1 in their tables, which their titles give away.
+    first = int(is_homer or _titled(table.titles, ("seqnames", "abssummit")) is not None)
     kept, places, lacking = [], [], []
     for row in table.rows():
         where = f"{table.name} line {row.line}"
@@ -144,12 +146,9 @@ def _genes(table: Table, options: InputOptions, notes: Notes, labelled: bool) ->
         range(table.width), key=lambda at: len({cell for cell in table.sampled(at) if len(index.find(cell)) == 1})
     )
     column = table.column(options.id_column) if options.id_column else column
-    other_names = {
-        at
-        for at in range(table.width)
-        if len({cell for cell in table.sampled(at) if index.find(cell)}) > len(table.sample) / 2
-    }
-    columns = choose_label(table, options, {column, *other_names}, labelled=labelled)
+    other_names = _gene_columns(table, index, column, is_chosen=options.id_column is not None)
+    columns = choose_label(table, options, notes, {column, *other_names}, labelled=labelled)
+    dates = []
     kept, places, lacking, ambiguous, repeated, seen = [], [], [], list[str](), [], set()
     for row in table.rows():
         name = row.cells[column]
@@ -162,6 +161,8 @@ def _genes(table: Table, options: InputOptions, notes: Notes, labelled: bool) ->
             repeated.append(name)
         else:
             seen.add(id(found[0]))
+            if as_date(name) and name.casefold() not in map(str.casefold, found[0].names):
+                dates.append(f"{name} as {(name := found[0].names[0])}")
             places.append((name, number, found[0].tss, found[0].tss + 1, found[0].strand))
             kept.append(row)
     if not kept and not lacking:
@@ -171,6 +172,7 @@ def _genes(table: Table, options: InputOptions, notes: Notes, labelled: bool) ->
             f"annotation (it has {known})"
         )
     _check_lacking(table.name, lacking, len(kept), genome, notes)
+    notes.count(table.name, "read {} as the gene that a spreadsheet made it from", "date", dates)
     for reason, names in (
         ("not in the annotation", unknown),
         ("that may mean several genes", ambiguous),
@@ -179,6 +181,24 @@ def _genes(table: Table, options: InputOptions, notes: Notes, labelled: bool) ->
         notes.count(table.name, f"left out {{}} {reason}", "name", names)
         notes.left_out += [(table.name, name, reason) for name in names]
     return RegionTable(Regions.of(places), kept, columns, "tss", are_genes=True)
+
+
+def _gene_columns(table: Table, index: GeneIndex, main: int, *, is_chosen: bool) -> list[int]:
+    """The columns that name genes. Unless one was chosen, all must name the genes that the main one does."""
+    columns = []
+    for column in range(table.width):
+        cells = table.sampled(column)
+        if len(known := {cell for cell in cells if index.find(cell)}) <= len(cells) / 2:
+            continue
+        columns.append(column)
+        pairs = [(row.cells[main], row.cells[column]) for row in table.sample if max(main, column) < len(row.cells)]
+        same = sum(any(gene in index.find(other) for gene in index.find(own)) for own, other in pairs)
+        if not is_chosen and same < len(known) / 2 and not all(map(str.isdecimal, known)):
+            raise DataError(
+                f"{table.name}: the columns {quoted(table.titles[main])} and {quoted(table.titles[column])} list "
+                "different genes; save each list in its own file, one gene a line, or choose with --id-column"
+            )
+    return columns
 
 
 def _as_list(table: Table, index: GeneIndex) -> Table:

@@ -9,7 +9,7 @@ from seqtell.formats.text import FilePath, open_text
 from seqtell.phrases import quoted
 
 _GTF_ATTRIBUTE = re.compile(r'(\w+)\s+"?([^";]*)"?\s*(?:;|$)')
-_NAME_KEYS = ("gene_name", "Name", "gene", "gene_symbol", "gene_id", "locus_tag")
+_NAME_KEYS = ("gene_name", "Name", "gene", "gene_symbol", "gene_id", "geneID", "locus_tag")
 _ALIAS_KEYS = ("Alias", "gene_synonym", "old_locus_tag", "transcript_id", "Dbxref", "db_xref")
 _PARTS = frozenset(
     [
@@ -99,7 +99,8 @@ def _attributes(column: str) -> dict[str, str]:
 def _gene_key(attributes: dict[str, str], parents: dict[str, str], is_gene: bool) -> str:
     if not is_gene and (parent := attributes.get("Parent", "").split(",")[0]):
         return parents.get(parent, parent)
-    return next((attributes[key] for key in ("ID", "gene_id", *_NAME_KEYS) if attributes.get(key)), "")
+    keys = ("ID", "gene_id") if is_gene else ("geneID", "gene_id", "ID")
+    return next((attributes[key] for key in (*keys, *_NAME_KEYS) if attributes.get(key)), "")
 
 
 def _add_names(gene: Gene, attributes: dict[str, str], are_its_own: bool) -> None:

@@ -73,4 +73,6 @@ def fasta_lines(ids: Iterable[str], sequences: Iterable[str]) -> Iterator[str]:
 
 
 def _join_lines(body: str) -> str:
+    if body.startswith("Sequence unavailable"):  # BioMart's words for an empty record.
+        return ""
     return body.replace("\n", "") if body.isascii() else "".join(body.split())

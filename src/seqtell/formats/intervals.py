@@ -1,11 +1,13 @@
 """BED and narrowPeak, as a table with standard titles."""
 
+import re
 from collections.abc import Iterator
 
 from seqtell.errors import DataError
 from seqtell.formats.tables import Table, is_number, table_of
 from seqtell.formats.text import Text
 
+_COORDINATE = re.compile(r"-?[0-9]+|[0-9.]+[eE]\+0[0-9]")
 _BED_TITLES = ["chrom", "start", "end", "name", "score", "strand"]
 _PEAK_TITLES = ["signal", "p_value", "q_value", "summit"]
 
@@ -13,7 +15,7 @@ _PEAK_TITLES = ["signal", "p_value", "q_value", "summit"]
 def is_bed(text: Text) -> bool:
     """Whether the first line that is not a remark has whole numbers in its second and third columns."""
     cells = next((_cells(line) for line in text.head.splitlines() if _is_record(line)), [])
-    return len(cells) >= 3 and cells[1].lstrip("-").isdecimal() and cells[2].isdecimal()
+    return len(cells) >= 3 and all(map(_COORDINATE.fullmatch, cells[1:3]))
 
 
 def bed_table(text: Text) -> Table:
@@ -34,7 +36,8 @@ def refuse_annotation(text: Text) -> None:
     cells = next((line.split("\t") for line in text.head.splitlines() if _is_record(line)), [])
     if text.head.startswith("##fileformat=VCF"):
         raise DataError(f"{text.name} is VCF; score it with seqtell variants")
-    if len(cells) in (8, 9) and cells[3].isdecimal() and cells[4].isdecimal() and cells[6] in "+-.?":
+    has_span = len(cells) in (8, 9) and cells[3].isdecimal() and cells[4].isdecimal()
+    if has_span and cells[6] in "+-.?" and not cells[0].startswith(">"):
         raise DataError(f"{text.name} is GTF or GFF; give it as --annotation, with a list of genes as the input")
 
 

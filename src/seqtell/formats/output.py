@@ -64,6 +64,10 @@ def text_output(path: FilePath | None, *, force: bool) -> Iterator[TextIO]:
         yield sys.stdout
         sys.stdout.flush()
         return
+    if (suffix := Path(path).suffix.lower()) in (".csv", ".xlsx", ".xls"):
+        raise UsageError(
+            f"{path} would hold tab-separated text, not {suffix[1:]}; name it .tsv, which spreadsheets open"
+        )
     with staged_file(path, force=force) as staged, xopen(staged, "wt", newline="", threads=0) as stream:
         yield stream
 

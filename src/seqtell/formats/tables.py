@@ -20,6 +20,8 @@ _MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "null", "<na>"])
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 _GROUPED_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 
+_BROWSER_LOCUS = re.compile(r"[^\s,]+:[0-9]{1,3}(,[0-9]{3})+-[0-9]{1,3}(,[0-9]{3})+")
+
 
 class Row(NamedTuple):
     line: int
@@ -183,6 +185,8 @@ def _delimited_rows(text: Text) -> Iterator[tuple[int, list[str]]]:
     filled = [line.strip(" \r\n") for line in head if line.strip()]
 
     def splits(separator: str) -> bool:
+        if separator == "," and any(map(_BROWSER_LOCUS.fullmatch, filled)):
+            return False
         return _usual(map(len, csv.reader(filled, delimiter=separator))) > 1
 
     # Ids often hold "|", and titles and numbers ",", so the order matters.

@@ -22,7 +22,7 @@ from seqtell.models.stack import fit_stack
 from seqtell.motifs.discovery import Discovery, discover_motifs
 from seqtell.phrases import count_of
 from seqtell.sequences import SequenceSet, Window, as_sequence_set
-from seqtell.sequences.folds import check_folds
+from seqtell.sequences.folds import check_trainable
 from seqtell.sequences.groups import with_groups
 from seqtell.sequences.window import Anchor, parse_anchor
 from seqtell.version import __version__
@@ -65,7 +65,7 @@ class SequenceModel(SequenceEstimator):
         classes, mean, scale, encoded = _encode(targets, is_classifier(self))
         checked_lengths(sequences if window is None else sequences[:0])
         sequences, numbered = with_groups(sequences, groups, self.n_jobs)
-        check_folds(numbered, targets if classes else None, 2)
+        check_trainable(numbered, targets if classes else None)
         sequences = sequences if window is None else window.cut(sequences)
         seed = int(np.random.default_rng(self.random_state).integers(2**32))
         with single_threaded_blas():

@@ -72,7 +72,7 @@ def _rows(result: EnrichResult) -> Rows:
             each.share,
             each.share_outside,
             each.least_sites,
-            each.profile.preferred if each.has_position else None,
+            f"from {each.profile.preferred}" if each.has_position else None,
             probability_text(each.position_log_q),
             each.raw_score,
             each.leader,

@@ -51,7 +51,7 @@ def scan_notes(scanner: Scanner, genome: Genome, count: int, rate: float, backgr
     if background:
         return (
             notes,
-            f"{sentence} At {rate:.3g} a megabase in {background}, about {rate * megabases:,.0f} would be false.",
+            f"{sentence} At {rate:.3g} a megabase in {background}, chance alone gives about {rate * megabases:,.0f}.",
         )
     notes.say(
         "The model was trained against shuffles, so they are no background for it: rates are those of the genome "

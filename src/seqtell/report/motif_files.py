@@ -86,7 +86,7 @@ def _rows(findings: Findings, labels: tuple[str, ...]) -> Rows:
             len(support.twins),
             *(support.shares.get(label) for label in labels),
             *known,
-            finding.profile.preferred if finding.profile.is_significant else None,
+            f"from {finding.profile.preferred}" if finding.profile.is_significant else None,
             probability_text(finding.profile.log_p),
             *((importance.value, importance.low, importance.high) if importance else [None] * 3),
             findings.discovery.cutoffs[finding.index],

@@ -31,6 +31,8 @@ def fit_answer(result: FitResult) -> str:
         task = (
             f"tells {classes[0]} from {classes[1]}" if len(classes) == 2 else f"tells the {len(classes)} classes apart"
         )
+    if classes and result.dataset.test is not None and evaluation.scores.headline.high < 0.5:
+        return f"The model {task} worse than chance, with a held-out {figure}; are the test classes swapped?"
     if not evaluation.beats("chance"):
         return f"The model {task} no better than chance, with a held-out {figure}."
     rivals = [

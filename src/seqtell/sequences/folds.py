@@ -26,7 +26,7 @@ def assign_folds(groups: Array, labels: Array | None, n_folds: int, *, random_st
 
 def sample_groups(groups: Array, labels: Array | None, fraction: float, seed: int | None) -> Array:
     """A mask of whole groups, drawn at random until each class has about its fraction."""
-    check_folds(groups, labels, 3)
+    check_trainable(groups, labels, 3)
     classes = np.zeros(len(groups), np.int64) if labels is None else np.unique(labels, return_inverse=True)[1]
     order = np.random.default_rng(seed).permutation(groups.max() + 1)
     chosen = np.zeros(len(order), bool)
@@ -37,7 +37,7 @@ def sample_groups(groups: Array, labels: Array | None, fraction: float, seed: in
         count = np.searchsorted(np.cumsum(sizes[free]) - sizes[free] / 2, wanted)
         chosen[free[: max(count, not sizes[chosen].any())]] = True
     is_drawn = chosen[groups]
-    check_folds(groups[~is_drawn], None if labels is None else labels[~is_drawn], 2)
+    check_trainable(groups[~is_drawn], None if labels is None else labels[~is_drawn], 2)
     return is_drawn
 
 
@@ -45,11 +45,7 @@ def check_folds(groups: Array, labels: Array | None, n_folds: int) -> None:
     """Refuse a split in which some fold could hold nothing of a class."""
     if not isinstance(n_folds, Integral) or n_folds < 2:
         raise UsageError(f"the number of folds must be a whole number from 2, not {n_folds!r}")
-    if labels is None:
-        members = {"the data": groups}
-    else:
-        members = {f"class {quoted(label)}": groups[labels == label] for label in np.unique(labels)}
-    for name, own in members.items():
+    for name, own in _groups_by_class(groups, labels).items():
         if len(own) < n_folds:
             raise DataError(
                 f"{name} has {count_of(len(own), 'sequence')}, too few for {n_folds} folds; add sequences, "
@@ -61,6 +57,22 @@ def check_folds(groups: Array, labels: Array | None, n_folds: int) -> None:
                 f"are grouped), too few for {n_folds} folds; add unrelated sequences, ask for fewer folds, or "
                 "give groups of your own"
             )
+
+
+def check_trainable(groups: Array, labels: Array | None, needed: int = 2) -> None:
+    """Refuse training rows that are too few for a model to hold some out for itself."""
+    for name, own in _groups_by_class(groups, labels).items():
+        if (distinct := len(np.unique(own))) < needed:
+            raise DataError(
+                f"{name} has {count_of(distinct, 'group')} of similar sequences left to train on, and needs "
+                f"{needed}; add unrelated sequences"
+            )
+
+
+def _groups_by_class(groups: Array, labels: Array | None) -> dict[str, Array]:
+    if labels is None:
+        return {"the data": groups}
+    return {f"class {quoted(label)}": groups[labels == label] for label in np.unique(labels)}
 
 
 @kernel

@@ -8,7 +8,7 @@ import numpy as np
 from seqtell.compute import Array
 from seqtell.sequences.packed import SequenceSet
 
-_REGION = re.compile(r"(?:.*::)?(\S+):(-?[0-9]{1,12})-([0-9]{1,12})(?:\(([-+.])\))?(?:#[0-9]+)?")
+_REGION = re.compile(r"(?:.*::)?(\S+):(-?[0-9]{1,12})-([0-9]{1,12})(\([-+.]?\)|:[-+.]|/rc)?(?:#[0-9]+)?")
 
 
 def region_id(name: str, contig: str, start: int, end: int, strand: int) -> str:
@@ -44,7 +44,9 @@ class Places:
             region = _REGION.fullmatch(name) if ":" in name and not start else None
             # bedtools counts from 0 and samtools from 1; the length tells which.
             if region and length - (int(region[3]) - int(region[2])) in (0, 1):
-                places.append((region[1], int(region[3]) - length, -1 if region[4] == "-" else 1, True))
+                places.append(
+                    (region[1], int(region[3]) - length, -1 if region[4] in ("(-)", ":-", "/rc") else 1, True)
+                )
             else:
                 places.append((name, start, 1, False))
         contigs, starts, strands, on_genome = zip(*places, strict=True) if places else ((),) * 4

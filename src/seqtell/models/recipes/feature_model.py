@@ -22,7 +22,7 @@ from seqtell.models.recipes.d3c_search import choose_members
 from seqtell.models.recipes.learners import D3C_POOL, Learner, grid
 from seqtell.selection import Components
 from seqtell.sequences import assign_folds
-from seqtell.sequences.folds import check_folds
+from seqtell.sequences.folds import check_trainable
 from seqtell.sequences.groups import number_groups
 
 _INNER_FOLDS = 3
@@ -182,7 +182,7 @@ class FeatureRegressor(RegressorMixin, _FeatureEstimator):
 def inner_folds(groups: ArrayLike | None, targets: Array, seed: int | None, are_classes: bool = True) -> Array:
     numbered = np.arange(len(targets)) if groups is None else number_groups(groups, len(targets))
     labels = targets if are_classes else None
-    check_folds(numbered, labels, 2)
+    check_trainable(numbered, labels)
     return assign_folds(numbered, labels, _INNER_FOLDS, random_state=seed)
 
 
