@@ -2,6 +2,7 @@ import io
 import json
 import pickle
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -84,3 +85,12 @@ def test_any_array_cut_short_is_caught_on_opening(saved):
         rewrite(saved, name, halve)
         with pytest.raises(seqtell.DataError):
             seqtell.load(saved)
+
+
+@pytest.mark.parametrize("name", ["auto", "auto_protein_values", "kmers", "psmm", "structure", "dmfs"])
+@pytest.mark.parametrize("version", range(1, file.FORMAT_VERSION + 1))
+def test_models_of_every_format_predict_what_they_did(version, name):
+    stem = Path(__file__).parent / f"saved/format{version}/{name}"
+    model, expected = seqtell.load(f"{stem}.seqtell"), json.loads(stem.with_suffix(".json").read_text())
+    outputs = getattr(model, "predict_proba", model.predict)(list(expected))
+    assert outputs == pytest.approx(np.array(list(expected.values())), abs=1e-4)

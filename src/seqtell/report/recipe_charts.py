@@ -9,7 +9,7 @@ from seqtell.report.page import COLOURS
 from seqtell.workflows.recipe_views import BandMap
 
 
-def band_map(bands: BandMap, origin: float, title: str) -> Markup:
+def band_map(bands: BandMap, origin: float, longest: int, title: str) -> Markup:
     rows, columns = bands.recurrence.shape
     chart = Chart("Selected motifs by position band", 9, 1.2 + 0.2 * rows)
     with chart.drawing() as axes:
@@ -18,12 +18,12 @@ def band_map(bands: BandMap, origin: float, title: str) -> Markup:
             bands.recurrence, cmap="Blues", vmin=0, vmax=1, aspect="auto", extent=extent, interpolation="none"
         )
         axes.set_yticks(range(rows), [short_label(name) for name in bands.motifs], fontsize=8)
-        axes.set_xlabel(f"Position {title}")
+        axes.set(xlabel=f"Position {title}", xlim=(-origin, min(longest - origin, extent[1])))
         axes.figure.colorbar(image, label="Share of models that select it", shrink=0.6)
     return chart.svg
 
 
-def profiles(means: dict[str, dict[str, Array]], origin: float, title: str) -> Markup:
+def profiles(means: dict[str, dict[str, Array]], origin: float, longest: int, title: str) -> Markup:
     rows = -(-(len(means) + 1) // 3)
     chart = Chart("Mean structural profiles by class", 10, 1.7 * rows)
     with chart.panels(rows, 3) as panels:

@@ -64,13 +64,14 @@ def _answer(result: StudyResult, outcome: Outcome) -> str:
             f"{verdict}: from {half:,} to {largest:,} sequences, the mean {metric} goes from {before:.3f} "
             f"to {after:.3f}, where noise is about {noise:.3f}."
         )
-    has_classes = bool(outcome.comparison.classes)
-    is_chance = outcome.confirmed["auc" if has_classes else "r2"].low <= (0.5 if has_classes else 0)
+    headline, chance = ("auc", 0.5) if outcome.comparison.classes else ("r2", 0)
+    caveat = "" if outcome.confirmed[headline].low > chance else ", which is no better than chance"
+    if caveat and result.metric != headline:
+        caveat = f"; but its {study_charts.TITLES[headline]} of {outcome.confirmed[headline]} is no better than chance"
     best = (
         f"best is {describe(outcome.winner.factors, summaries.varied_factors(outcome))}, with {metric} "
         f"{outcome.confirmed[result.metric]} on {outcome.comparison.is_set_aside.sum():,} sequences "
-        "that had no part in the choice"
-        f"{', which is no better than chance' if is_chance else ''}."
+        f"that had no part in the choice{caveat}."
     )
     if result.design.answer == "shortest" and (shortest := summaries.shortest_windows(outcome, result.metric)):
         windows = [
