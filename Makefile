@@ -17,8 +17,7 @@ calibration: .venv/installed
 	$(BIN)/python benchmarks/calibration.py
 
 benchmarks: .venv/installed-for-tests
-	$(BIN)/python benchmarks/speed.py $(DATA)
-	$(BIN)/python benchmarks/accuracy.py $(DATA)
+	set -e; for name in accuracy discovery genome speed studies; do $(BIN)/python benchmarks/$$name.py $(DATA); done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
