@@ -64,8 +64,8 @@ def check_trainable(groups: Array, labels: Array | None, needed: int = 2) -> Non
     for name, own in _groups_by_class(groups, labels).items():
         if (distinct := len(np.unique(own))) < needed:
             raise DataError(
-                f"{name} has {count_of(distinct, 'group')} of similar sequences left to train on, and needs "
-                f"{needed}; add unrelated sequences"
+                f"{name} has too few unrelated sequences left to train on ({distinct}, where {needed} are needed); "
+                "add sequences"
             )
 
 
