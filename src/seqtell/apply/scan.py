@@ -24,7 +24,7 @@ from seqtell.sequences import DNA, SequenceSet, shuffle_sequences
 from seqtell.sequences.packed import offsets_from
 
 DEFAULT_RATE = 20.0
-DEFAULT_REFINED = 0.02
+DEFAULT_REFINED = 0.015
 _CHUNK = 100_000
 _STEPS_A_WINDOW = 4
 _FINEST_STRIDE = 48  # Wider cells are refined in two steps.

@@ -25,8 +25,8 @@ from seqtell.cli.console import showing_progress, tell
     "--refine",
     type=click.FloatRange(0, 1, min_open=True),
     metavar="SHARE",
-    default=0.02,
-    help="Share of the genome scored base by base; 0.02 by default.",
+    default=0.015,
+    help="Share of the genome scored base by base; 0.015 by default.",
 )
 @click.option("--track", metavar="FILE", help="Also write the scores as bedGraph.")
 @options.together(options.target, options.seed, options.running)
