@@ -206,7 +206,11 @@ def _score(codes: Array, offsets: Array, plan: Array, size: int, room: Array, we
         words = _list_words(codes, offsets, row, plan, size, room)
         for output in range(len(weights)):
             own, score = weights[output], 0.0
-            for word in words:
+            whole = len(words) // 4 * 4
+            for at in range(0, whole, 4):  # In fours, so that each addition need not wait for the last.
+                first = own[np.uint32(words[at])] + own[np.uint32(words[at + 1])]
+                score += first + (own[np.uint32(words[at + 2])] + own[np.uint32(words[at + 3])])
+            for word in words[whole:]:
                 score += own[np.uint32(word)]
             sums[row, output] = score / np.sqrt(max(1, len(words)))
 
