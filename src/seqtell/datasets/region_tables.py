@@ -162,7 +162,8 @@ def _genes(table: Table, options: InputOptions, notes: Notes, labelled: bool) ->
         else:
             seen.add(id(found[0]))
             if as_date(name) and name.casefold() not in map(str.casefold, found[0].names):
-                dates.append(f"{name} as {(name := found[0].names[0])}")
+                dates.append(f"{name} as {found[0].names[0]}")
+                name = found[0].names[0]
             places.append((name, number, found[0].tss, found[0].tss + 1, found[0].strand))
             kept.append(row)
     if not kept and not lacking:

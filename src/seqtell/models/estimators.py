@@ -74,7 +74,6 @@ class SequenceModel(SequenceEstimator):
             else:
                 trained = self._train_recipe(sequences, targets, encoded, numbered, seed)
         scorer, discovery, class_weights, about = trained
-        usual = int(np.bincount(sequences.lengths).argmax())
         self.model_ = Model(
             scorer=scorer,
             alphabet=sequences.alphabet,
@@ -84,7 +83,7 @@ class SequenceModel(SequenceEstimator):
             value_scale=scale,
             window=window,
             anchor=anchor,
-            length=usual if np.mean(sequences.lengths == usual) >= 0.9 else None,
+            length=sequences.shared_length(),
             typical_length=int(np.median(sequences.lengths)),
             covariates=tuple(sequences.covariates),
             discovery=discovery,

@@ -16,7 +16,7 @@ def assign_folds(groups: Array, labels: Array | None, n_folds: int, *, random_st
     Groups go, largest first, to the fold that most lacks their classes. scikit-learn's
     StratifiedGroupKFold has the same aim, but loops over groups in Python.
     """
-    classes = np.zeros(len(groups), np.int64) if labels is None else np.unique(labels, return_inverse=True)[1]
+    classes = _class_numbers(labels, len(groups))
     shares = csr_matrix((1 / np.bincount(classes)[classes], (groups, classes)))  # (groups, classes)
     shuffled = np.random.default_rng(random_state).permutation(shares.shape[0])
     order = shuffled[np.argsort(-np.bincount(groups)[shuffled], kind="stable")]
@@ -27,7 +27,7 @@ def assign_folds(groups: Array, labels: Array | None, n_folds: int, *, random_st
 def sample_groups(groups: Array, labels: Array | None, fraction: float, seed: int | None) -> Array:
     """A mask of whole groups, drawn at random until each class has about its fraction."""
     check_trainable(groups, labels, 3)
-    classes = np.zeros(len(groups), np.int64) if labels is None else np.unique(labels, return_inverse=True)[1]
+    classes = _class_numbers(labels, len(groups))
     order = np.random.default_rng(seed).permutation(groups.max() + 1)
     chosen = np.zeros(len(order), bool)
     for label in np.argsort(np.bincount(classes)):  # A group may hold several classes; the rarest picks first.
@@ -67,6 +67,10 @@ def check_trainable(groups: Array, labels: Array | None, needed: int = 2) -> Non
                 f"{name} has too few unrelated sequences left to train on ({distinct}, where {needed} are needed); "
                 "add sequences"
             )
+
+
+def _class_numbers(labels: Array | None, count: int) -> Array:
+    return np.zeros(count, np.int64) if labels is None else np.unique(labels, return_inverse=True)[1]
 
 
 def _groups_by_class(groups: Array, labels: Array | None) -> dict[str, Array]:

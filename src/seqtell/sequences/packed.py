@@ -126,6 +126,11 @@ class SequenceSet:
             counts = counts + counts[::-1]
         return counts / counts.sum()
 
+    def shared_length(self) -> int | None:
+        """The length that at least nine in ten sequences have, if there is one."""
+        usual = int(np.bincount(self.lengths).argmax())
+        return usual if np.mean(self.lengths == usual) >= 0.9 else None
+
     def row_ranges(self, letters: int = 250_000) -> list[tuple[int, int]]:
         """Runs of rows with about so many letters each, as tasks for threads."""
         cuts = np.searchsorted(self.offsets, np.arange(letters, len(self.codes), letters))

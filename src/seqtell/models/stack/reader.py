@@ -11,7 +11,6 @@ from seqtell.models.stack.problem import Views
 from seqtell.sequences import SequenceSet, Window
 from seqtell.sequences.window import Anchor, anchor_positions
 
-_LINED_UP_SHARE = 0.9
 _FARTHEST = 5.0  # Standard deviations; one odd sequence must not steer a part.
 
 
@@ -27,13 +26,12 @@ class Reader:
     @classmethod
     def fit(cls, sequences: SequenceSet, anchor: Anchor | None, *, oriented: bool) -> tuple["Reader", Views]:
         lengths = sequences.lengths
-        usual = int(np.bincount(lengths).argmax())
         frame, anchored = None, oriented and anchor is not None and np.ptp(lengths) > 0
         if anchored and anchor is not None:
             up = anchor_positions(anchor, lengths)
             frame = Window(int(np.percentile(up, 90)), int(np.percentile(lengths - up - 1, 90)), anchor)
-        elif oriented and np.mean(lengths == usual) >= _LINED_UP_SHARE:
-            frame = Window(0, usual - 1, "start")
+        elif oriented and (shared := sequences.shared_length()) is not None:
+            frame = Window(0, shared - 1, "start")
         reader = cls(oriented, frame, bool(anchored), tuple(sequences.covariates))
         views, sources = reader._unscaled(sequences)
         reader = replace(reader, sources=sources, scaling=Scaling.of(views.descriptors))
